@@ -1,0 +1,129 @@
+/* Everything that the user asked for, with the defaults and the settings files already applied. */
+#pragma once
+
+#include "base/error.h"
+#include "dimension/allocation.h"
+#include "dimension/spec.h"
+
+typedef enum {
+	VERB_RUN,
+	VERB_EACH,
+	VERB_NOTIFY,
+	VERB_STATUS,
+	VERB_RESPONSE,
+	VERB_LOGS,
+	VERB_WAIT,
+	VERB_CANCEL,
+	VERB_RESUME,
+	VERB_HISTORY,
+	VERB_PRUNE,
+	VERB_SETTINGS,
+	VERB_COUNT,
+} Verb;
+
+typedef enum {
+	ORDER_INPUT,
+	ORDER_LONGEST_FIRST,
+} Order;
+
+typedef enum {
+	IF_RUNNING_FAIL,
+	IF_RUNNING_WAIT,
+} IfRunning;
+
+/* A set of exit statuses, or of HTTP statuses. */
+typedef struct {
+	bool given;
+	uint64_t bits[10];
+} CodeSet;
+
+bool code_set_has(const CodeSet *set, int code);
+
+/* How much history stays. Both are 0 when everything does. */
+typedef struct {
+	int64_t age_ms; /* runs that finished within this time */
+	int64_t runs;   /* the latest so many of each name */
+} Keep;
+
+/* Strings belong to the Options, and are NULL where not given. A limit that is off is 0. */
+typedef struct {
+	Verb verb;
+	bool help;
+	bool json;
+	bool dry_run;
+	const char *state;   /* an absolute path; never NULL */
+	GPtrArray *operands; /* words that are no option: RUN, or notify's words */
+
+	/* WORK: exactly one, for the verbs that start tasks. */
+	char **command; /* NULL-terminated */
+	const char *shell;
+	GPtrArray *params; /* of "NAME=VALUE"; never NULL */
+	const char *params_json;
+	bool placeholders;
+	const char *join;
+
+	/* Threads, with -j and --threads resolved: under --threads 1 there is no child, and main works. */
+	int64_t children;
+	bool main_works;
+
+	GArray *dimensions; /* of DimensionSpec; at least one for the verbs that start tasks */
+	AllocationRule allocate;
+	const char *by;
+	const char *weight;
+	Order order;
+	int64_t batch; /* at least 1 */
+	bool persistent;
+
+	int64_t initiation_timeout_ms;
+	int64_t execution_timeout_ms;
+	int64_t stall_timeout_ms;
+	int64_t deadline_ms;
+	int64_t poll_interval_ms;
+	int64_t grace_ms;
+	int stop_signal;
+	int64_t retries;
+	int64_t retry_delay_ms;
+	CodeSet retry_on;
+	CodeSet ok_exit;
+	int64_t halt_after;
+
+	bool keep_order;
+	bool live;
+	bool tag;
+	bool quiet;
+	bool one_header;
+	const char *output_file;
+	int64_t log_limit;     /* bytes of one attempt's stream */
+	int64_t message_limit; /* messages of one severity from one attempt */
+
+	const char *name;
+	IfRunning if_running;
+	const char *once;
+	Keep keep;
+	const char *prolog;
+	const char *on_success;
+	const char *on_failure;
+	const char *epilog;
+
+	/* What `status`, `logs` and `history` show: -1 for all. */
+	int64_t task;
+	int64_t thread;
+	int64_t limit;
+
+	struct Assignments *assignments; /* private: what was said, and where */
+} Options;
+
+/* Reads the words after the verb, then the settings files. With --help it checks nothing more. */
+Options *options_parse(Verb verb, char *const *words, GError **error);
+
+/* A setting for a message, such as "execution_timeout = 30s, from nightly.ini:4". The caller frees it. */
+char *options_cite(const Options *options, const char *key);
+
+/* The run's whole definition, as bytes for the state. It holds placeholders, never their values. */
+GBytes *options_save(const Options *options);
+/* The Options of a saved run, with what `resume` was given on its command line laid over them. */
+Options *options_restore(Verb verb, GBytes *saved, const Options *resume, GError **error);
+
+/* Accepts NULL. */
+void options_free(Options *options);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Options, options_free)
