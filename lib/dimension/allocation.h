@@ -27,7 +27,7 @@ typedef struct {
 
 /* `by` and `weight` name attributes, or are NULL. */
 Allocation *allocation_new(const ElementList *list, size_t workers, AllocationRule rule, const char *by,
-                           const char *weight, GError **error);
+			   const char *weight, GError **error);
 
 /* Accepts NULL. */
 void allocation_free(Allocation *allocation);

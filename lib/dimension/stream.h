@@ -11,7 +11,7 @@ typedef void (*ElementSink)(const char *element, size_t length, void *context);
 
 /* `origin` names the input in errors. It and `spec` must outlive the stream. */
 ElementStream *element_stream_new(const DimensionSpec *spec, const char *origin, ElementSink sink,
-                                  void *context);
+				  void *context);
 /* Passes on every element that these bytes complete. After a failure the stream can only be freed. */
 bool element_stream_feed(ElementStream *stream, const char *bytes, size_t size, GError **error);
 /* The input is over: passes on a last element that has no separator after it. */

@@ -1,0 +1,165 @@
+#include "dimension/dimension.h"
+
+#include "dimension/cross.h"
+#include "dimension/input.h"
+#include "dimension/range.h"
+#include "dimension/records.h"
+#include "dimension/refusal.h"
+
+#include <string.h>
+
+static Format format_of(const DimensionSpec *spec)
+{
+	static const char *const extensions[] = {
+		[FORMAT_CSV] = ".csv",
+		[FORMAT_TSV] = ".tsv",
+		[FORMAT_CMA] = ".cma",
+		[FORMAT_BEDROCK] = ".bedrock",
+	};
+	if (spec->format != FORMAT_BY_EXTENSION)
+		return spec->format;
+	const char *extension = spec->file ? strrchr(spec->file, '.') : NULL;
+	for (Format format = FORMAT_CSV; extension && format <= FORMAT_BEDROCK; format++)
+		if (g_ascii_strcasecmp(extension, extensions[format]) == 0)
+			return format;
+	return FORMAT_LINES;
+}
+
+/* An option that the source would have to ignore is a mistake about the source. */
+static bool check_options(const DimensionSpec *spec, GError **error)
+{
+	static const char NEEDS_TABLE[] =
+		"needs a table: a .csv or .tsv file, or other input with --format csv";
+	static const char NEEDS_INPUT[] = "needs a file, a command or standard input, not -e or --range";
+	Format format = format_of(spec);
+	bool is_literal = spec->elements || spec->range;
+	bool is_table = format == FORMAT_CSV || format == FORMAT_TSV;
+	bool is_export = format == FORMAT_CMA || format == FORMAT_BEDROCK;
+	const struct {
+		bool misused;
+		const char *option, *cause;
+	} rules[] = {
+		{ !!spec->elements + !!spec->range + !!spec->file + !!spec->command > 1, "it",
+		  "has more than one of -e, -f, --range and --from-command" },
+		{ spec->format != FORMAT_BY_EXTENSION && is_literal, "--format", NEEDS_INPUT },
+		{ spec->encoding && is_literal, "--encoding", NEEDS_INPUT },
+		{ spec->encoding && spec->nul_separated && format == FORMAT_LINES, "--encoding",
+		  "cannot go with -0, which is byte-exact" },
+		{ spec->column && !is_table, "--column", NEEDS_TABLE },
+		{ spec->parent && !is_table, "--parent", NEEDS_TABLE },
+		{ spec->where->len > 0 && format == FORMAT_LINES, "--where", NEEDS_TABLE },
+		{ spec->under && !spec->parent && !is_export, "--under",
+		  "needs a hierarchy: a table with --parent, or a TM1 export" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
+		if (rules[i].misused)
+			return error_set(error, ERROR_INPUT, "dimension %s: %s %s", spec->name,
+					 rules[i].option, rules[i].cause);
+	return true;
+}
+
+static bool check_specs(const DimensionSpec *specs, size_t count, GError **error)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (!check_options(&specs[i], error))
+			return false;
+		for (size_t earlier = 0; earlier < i; earlier++) {
+			if (name_equal(specs[earlier].name, specs[i].name))
+				return error_set(error, ERROR_INPUT, "two dimensions are called %s",
+						 specs[i].name);
+			if (input_is_stdin(&specs[earlier]) && input_is_stdin(&specs[i]))
+				return error_set(error, ERROR_INPUT,
+						 "%s and %s cannot both read standard input; give one -e, -f "
+						 "or --range",
+						 specs[earlier].name, specs[i].name);
+		}
+	}
+	return true;
+}
+
+static ElementList *split_commas(const DimensionSpec *spec, GError **error)
+{
+	g_autoptr(ElementList) list = records_new(spec->name, "--elements", NULL);
+	g_auto(GStrv) pieces = g_strsplit(spec->elements, ",", -1);
+	for (char **piece = pieces; *piece; piece++) {
+		Span element = span_trim(span_of(*piece));
+		if (element.length > 0 && !records_add(list, &element, 0, error))
+			return NULL;
+	}
+	return g_steal_pointer(&list);
+}
+
+static ElementList *read_source(const Input *input, GError **error)
+{
+	const DimensionSpec *spec = input->spec;
+	if (spec->elements)
+		return split_commas(spec, error);
+	if (spec->range)
+		return range_expand(spec->name, spec->range, error);
+	Format format = format_of(spec);
+	if (format == FORMAT_LINES)
+		return input_read_list(input, error);
+	refuse(error, input_origin(spec), 0, "only plain lists can be read");
+	return NULL;
+}
+
+static bool check_line_breaks(const ElementList *list, GError **error)
+{
+	for (size_t row = 0; row < records_count(list); row++)
+		if (strpbrk(records_cell(list, row, 0), "\r\n"))
+			return refuse(
+				error, list->origin, records_line(list, row),
+				"\"%.80s\" has a line break in it, so it cannot be one line of a share; -0 "
+				"separates elements with NUL instead",
+				records_cell(list, row, 0));
+	return true;
+}
+
+static bool check_length(const ElementList *list, const DimensionSpec *spec, int64_t stdin_minimum,
+			 GError **error)
+{
+	int64_t preset = input_is_stdin(spec) ? stdin_minimum : 1;
+	int64_t minimum = spec->min_elements >= 0 ? spec->min_elements : preset;
+	size_t count = element_list_count(list);
+	if ((int64_t)count >= minimum)
+		return true;
+	g_autofree char *origin =
+		g_strconcat(list->origin, spec->where->len > 0 ? ", after --where" : "", NULL);
+	return refuse_short_list(error, origin, count, minimum);
+}
+
+static void free_factor(void *list)
+{
+	element_list_free(list);
+}
+
+ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t stdin_minimum,
+			    ListCommand run_command, void *context, GError **error)
+{
+	g_assert(count > 0);
+	if (!check_specs(specs, count, error))
+		return NULL;
+	bool nul_separated = false;
+	for (size_t i = 0; i < count; i++)
+		nul_separated |= specs[i].nul_separated;
+
+	g_autoptr(GPtrArray) factors = g_ptr_array_new_with_free_func(free_factor);
+	for (size_t i = 0; i < count; i++) {
+		ElementList *list = read_source(&(Input){ &specs[i], run_command, context }, error);
+		if (!list)
+			return NULL;
+		g_ptr_array_add(factors, list);
+		if (!check_length(list, &specs[i], stdin_minimum, error) ||
+		    (!nul_separated && !check_line_breaks(list, error)))
+			return NULL;
+	}
+	cross_qualify_attributes(factors);
+	return count == 1 ? g_steal_pointer(&factors->pdata[0]) : cross_product(factors, error);
+}
+
+/* Past a minimum of 1, a stream would start tasks before the list proved too short. */
+bool dimension_can_stream(const DimensionSpec *specs, size_t count)
+{
+	return count == 1 && input_is_stdin(specs) && format_of(specs) == FORMAT_LINES &&
+	       specs->min_elements <= 1 && check_options(specs, NULL);
+}

@@ -1,0 +1,47 @@
+#include "dimension/span.h"
+
+#include <string.h>
+
+Span span_of(const char *text)
+{
+	return (Span){ text, strlen(text) };
+}
+
+static bool is_padding(const char *text, size_t size)
+{
+	if (size == 1)
+		return g_ascii_isspace(*text);
+	return size == 2 ? memcmp(text, "\xC2\xA0", 2) == 0 : memcmp(text, "\xEF\xBB\xBF", 3) == 0;
+}
+
+static size_t padding_size(Span span, bool at_end)
+{
+	for (size_t size = 1; size <= MIN(span.length, 3); size++)
+		if (is_padding(span.text + (at_end ? span.length - size : 0), size))
+			return size;
+	return 0;
+}
+
+Span span_trim(Span span)
+{
+	if (span.length > 0 && g_ascii_isgraph(span.text[0]) && g_ascii_isgraph(span.text[span.length - 1]))
+		return span;
+	for (size_t size; (size = padding_size(span, false)) > 0; span.length -= size)
+		span.text += size;
+	for (size_t size; (size = padding_size(span, true)) > 0;)
+		span.length -= size;
+	return span;
+}
+
+bool name_equal(const char *a, const char *b)
+{
+	for (; g_ascii_tolower(*a) == g_ascii_tolower(*b) && (guchar)*a < 0x80; a++, b++)
+		if (!*a)
+			return true;
+	if (((guchar)*a < 0x80 && (guchar)*b < 0x80) || !g_utf8_validate(a, -1, NULL) ||
+	    !g_utf8_validate(b, -1, NULL))
+		return strcmp(a, b) == 0;
+	g_autofree char *folded_a = g_utf8_casefold(a, -1);
+	g_autofree char *folded_b = g_utf8_casefold(b, -1);
+	return strcmp(folded_a, folded_b) == 0;
+}
