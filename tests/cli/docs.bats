@@ -1,0 +1,76 @@
+#!/usr/bin/env bats
+# The manual's examples are tests: support/transcript.py describes their form. They start in a copy of
+# docs/examples. For docs/NAME.md, pages/NAME.bash may define page_setup and page_teardown.
+
+load helpers
+
+teardown() {
+	local result=0
+	if declare -F page_teardown >/dev/null; then
+		page_teardown || result=$?
+	fi
+	common_teardown && return "$result"
+}
+
+transcript() {
+	python3 "$BATS_TEST_DIRNAME/support/transcript.py" "$1"
+}
+
+check_page() {
+	local name=${1#docs/}
+	local fixture=$BATS_TEST_DIRNAME/pages/${name%.md}.bash
+	cp -R "$ROOT/docs/examples/." .
+	if [[ -f $fixture ]]; then
+		# shellcheck source=/dev/null
+		source "$fixture"
+		page_setup
+	fi
+	transcript "$ROOT/$1"
+}
+
+# Runs a page that is one block, in language $1, of the other arguments.
+run_block() {
+	printf '%s\n' '```'"$1" "${@:2}" '```' >page.md
+	run transcript page.md
+}
+
+@test "an example's commands share a shell, and ... stands for any text or lines" {
+	run_block console '$ last=5' '$ seq 3 |' '> sed "s/$/ of $last/" >&2' '1 ... 5' '...' '$ false' '$ echo $?' 1
+	assert_status 0
+}
+
+@test "an example that prints other, more or fewer lines than it shows is refused" {
+	local count
+	for count in '2 3' 3 1; do
+		run_block console "\$ seq $count" 1 2
+		assert_status 1
+		assert_contains "$output" "page.md:2: the page shows"
+	done
+}
+
+@test "an example that fails without showing its status is refused" {
+	run_block console '$ false' '$ true'
+	assert_status 1
+	assert_contains "$output" "page.md:2: exit status 1"
+}
+
+@test "commands outside a console block are refused" {
+	run_block sh 'partrun status'
+	assert_status 1
+	run_block text '$ partrun status'
+	assert_status 1
+	assert_contains "$output" "page.md:1: commands belong in a console block"
+}
+
+@test "every page has a test" {
+	local page missing=()
+	cd "$ROOT"
+	shopt -s globstar
+	for page in README.md docs/**/*.md; do
+		[[ ! -f $page ]] || grep -q "^@test .*{ check_page $page; }" "$BATS_TEST_FILENAME" ||
+			missing+=("@test \"the examples in $page hold\" { check_page $page; }")
+	done
+	((${#missing[@]} == 0)) || fail "add to tests/cli/docs.bats:" "${missing[@]}"
+}
+
+@test "the examples in README.md hold" { check_page README.md; }
