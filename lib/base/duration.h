@@ -7,5 +7,5 @@
 
 bool duration_parse(const char *text, int64_t *ms, GError **error);
 
-/* The shortest exact form that duration_parse reads back. The caller frees it. */
+/* An exact form, largest unit first, that duration_parse reads back. The caller frees it. */
 char *duration_format(int64_t ms);

@@ -1,1 +1,19 @@
-settings = base
+settings = declare_dependency(
+  link_with: static_library('settings',
+    'assignments.c',
+    'command_line.c',
+    'dimensions.c',
+    'files.c',
+    'habits.c',
+    'help.c',
+    'ini.c',
+    'listing.c',
+    'options.c',
+    'rules.c',
+    'saved.c',
+    'spelling.c',
+    'table.c',
+    'value.c',
+    'verb.c',
+    dependencies: [base, iniparser]),
+  dependencies: [base, iniparser])

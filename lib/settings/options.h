@@ -51,8 +51,9 @@ typedef struct {
 	bool help;
 	bool json;
 	bool dry_run;
-	const char *state;   /* an absolute path; never NULL */
-	GPtrArray *operands; /* words that are no option: RUN, or notify's words */
+	const char *state;         /* an absolute path; never NULL */
+	const char *settings_file; /* as --settings named it */
+	GPtrArray *operands;       /* words that are no option: RUN, or notify's words */
 
 	/* WORK: exactly one, for the verbs that start tasks. */
 	char **command; /* NULL-terminated */
@@ -64,6 +65,7 @@ typedef struct {
 
 	/* Threads, with -j and --threads resolved: under --threads 1 there is no child, and main works. */
 	int64_t children;
+	int64_t threads; /* children + 1 */
 	bool main_works;
 
 	GArray *dimensions; /* of DimensionSpec; at least one for the verbs that start tasks */
@@ -118,6 +120,9 @@ Options *options_parse(Verb verb, char *const *words, GError **error);
 
 /* A setting for a message, such as "execution_timeout = 30s, from nightly.ini:4". The caller frees it. */
 char *options_cite(const Options *options, const char *key);
+
+/* The `keep` that holds for runs of that name (NULL: for those with none), given their [run NAME] section. */
+Keep options_keep_for(const Options *options, const char *name);
 
 /* The run's whole definition, as bytes for the state. It holds placeholders, never their values. */
 GBytes *options_save(const Options *options);

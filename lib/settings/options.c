@@ -1,0 +1,121 @@
+#include "settings/options.h"
+
+#include "base/cpus.h"
+#include "settings/command_line.h"
+#include "settings/dimensions.h"
+#include "settings/files.h"
+#include "settings/resolve.h"
+#include "settings/rules.h"
+#include "settings/verb.h"
+
+#include <inttypes.h>
+
+Options *resolve_begin(Verb verb)
+{
+	Options *options = g_new0(Options, 1);
+	options->verb = verb;
+	options->operands = g_ptr_array_new_with_free_func(g_free);
+	options->params = g_ptr_array_new();
+	options->dimensions = dimensions_new();
+	options->assignments = assignments_new();
+	for (const Option *option = option_table; option < option_table_end; option++)
+		if (option_preset(option, verb))
+			assignments_impose(options->assignments, option, option_preset(option, verb),
+					   (Place){ .layer = LAYER_PRESET, .origin = ORIGIN_PRESET });
+	return options;
+}
+
+static void store_fields(Options *options)
+{
+	const Assignments *assignments = options->assignments;
+	for (guint i = 0; i < assignments->all->len; i++) {
+		const Assignment *said = assignments->all->pdata[i];
+		if (said->option->group != GROUP_DIMENSION && assignments_holds(assignments, said))
+			value_store(said->option, &said->value, options);
+	}
+}
+
+/* What is worked out becomes an assignment, so that it is listed and saved. */
+static bool settle_threads(Assignments *assignments, GError **error)
+{
+	const Assignment *children = assignments_get(assignments, "children");
+	const Assignment *threads = assignments_get_on(assignments, "threads");
+	const Assignment *main_works = assignments_get(assignments, "main-works");
+	if (!threads && children->value.number == 0) {
+		g_autofree char *cpus = g_strdup_printf("%" PRId64, cpus_available());
+		assignments_impose(assignments, children->option, cpus, children->place);
+	}
+	if (threads && threads->value.number == 1 && !main_works->value.number) {
+		if (main_works->place.layer == LAYER_COMMAND_LINE)
+			return error_set(error, ERROR_INPUT,
+					 "--no-main-works leaves nobody to work, with only 1 thread");
+		assignments_impose(assignments, main_works->option, "yes", threads->place);
+	}
+	return true;
+}
+
+bool resolve_finish(Options *options, GError **error)
+{
+	if (!rules_settle_conflicts(options->assignments, error))
+		return false;
+	if (option_is_for(option_find("children"), options->verb) &&
+	    !settle_threads(options->assignments, error))
+		return false;
+	store_fields(options);
+	if (options->threads)
+		options->children = options->threads - 1;
+	options->threads = options->children + 1;
+	if (verb_info(options->verb)->takes_work && !dimensions_gather(options, error))
+		return false;
+	return rules_check_needs(options, error);
+}
+
+static Options *options_for_help(Verb verb)
+{
+	Options *options = resolve_begin(verb);
+	files_settle_state(options->assignments);
+	store_fields(options);
+	options->help = true;
+	return options;
+}
+
+Options *options_parse(Verb verb, char *const *words, GError **error)
+{
+	g_autoptr(Options) options = resolve_begin(verb);
+	g_autoptr(GError) problem = NULL;
+	bool understood = command_line_read(options, words, &problem);
+	/* Once the words are understood, a -h that was another option's value is known for what it is. */
+	bool help = understood && verb != VERB_NOTIFY
+			    ? assignments_get_on(options->assignments, "help") != NULL
+			    : command_line_asks_help(verb, words);
+	if (help)
+		return options_for_help(verb);
+	if (!understood) {
+		g_propagate_error(error, g_steal_pointer(&problem));
+		return NULL;
+	}
+	if (verb != VERB_NOTIFY && !files_read(options->assignments, verb, error))
+		return NULL;
+	const Assignment *name = assignments_get(options->assignments, "name");
+	if (name)
+		assignments_admit_run(options->assignments, name->text);
+	files_settle_state(options->assignments);
+	return resolve_finish(options, error) ? g_steal_pointer(&options) : NULL;
+}
+
+Keep options_keep_for(const Options *options, const char *name)
+{
+	return assignments_for_run(options->assignments, option_find("keep"), name)->value.keep;
+}
+
+void options_free(Options *options)
+{
+	if (!options)
+		return;
+	g_ptr_array_unref(options->operands);
+	g_ptr_array_unref(options->params);
+	g_array_unref(options->dimensions);
+	g_strfreev(options->command);
+	assignments_free(options->assignments);
+	g_free(options);
+}

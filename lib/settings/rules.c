@@ -1,0 +1,161 @@
+#include "settings/rules.h"
+
+#include "settings/verb.h"
+
+typedef struct {
+	const char *one, *other, *reason;
+} Conflict;
+
+#define FILES_ARE_PLAIN "each file holds its task's output unchanged"
+
+static const Conflict conflicts[] = {
+	{ "children", "threads", "both say how many threads there are" },
+	{ "live", "retries", "lines that were passed on cannot be taken back for another attempt" },
+	{ "live", "keep-order", "lines go out either as they come or in order" },
+	{ "live", "output-file", "a file appears only once its task has succeeded" },
+	{ "tag", "output-file", FILES_ARE_PLAIN },
+	{ "one-header", "output-file", FILES_ARE_PLAIN },
+	{ "persistent", "batch", "a persistent worker takes one element at a time" },
+};
+
+static bool refuse_pair(const Assignment *one, const Assignment *other, const char *reason, GError **error)
+{
+	g_autofree char *first = assignment_label(one);
+	g_autofree char *second = assignment_label(other);
+	return error_set(error, ERROR_INPUT, "%s cannot go with %s: %s", first, second, reason);
+}
+
+static void turn_off(Assignments *assignments, const Assignment *loser, const Assignment *winner)
+{
+	const Option *option = loser->option;
+	const char *off = option->none ? option->none : option->type == TYPE_SWITCH ? "no" : option->preset;
+	assignments_impose(assignments, option, off, winner->place);
+}
+
+static bool settle(Assignments *assignments, const Assignment *one, const Assignment *other,
+		   const char *reason, GError **error)
+{
+	if (one->place.layer == other->place.layer)
+		return refuse_pair(one, other, reason, error);
+	bool one_wins = one->place.layer > other->place.layer;
+	turn_off(assignments, one_wins ? other : one, one_wins ? one : other);
+	return true;
+}
+
+/* The live conflict whose stronger side is strongest, so that an option that loses defeats no other. */
+static const Conflict *next_conflict(const Assignments *assignments)
+{
+	const Conflict *next = NULL;
+	Layer strongest = LAYER_PRESET;
+	for (size_t i = 0; i < G_N_ELEMENTS(conflicts); i++) {
+		const Assignment *one = assignments_get_on(assignments, conflicts[i].one);
+		const Assignment *other = one ? assignments_get_on(assignments, conflicts[i].other) : NULL;
+		if (other && (!next || MAX(one->place.layer, other->place.layer) > strongest)) {
+			next = &conflicts[i];
+			strongest = MAX(one->place.layer, other->place.layer);
+		}
+	}
+	return next;
+}
+
+static bool needs_list(const Option *option)
+{
+	if (option->group == GROUP_DIMENSION)
+		return !g_str_equal(option->name, "dimension");
+	return g_str_equal(option->name, "by") || g_str_equal(option->name, "weight");
+}
+
+static bool settle_self_allocation(Assignments *assignments, GError **error)
+{
+	for (const Option *option = option_table; option < option_table_end; option++) {
+		const Assignment *rule = assignments_get(assignments, "allocate");
+		if (rule->value.number != ALLOCATE_SELF)
+			break;
+		const Assignment *said =
+			needs_list(option) ? assignments_get_on(assignments, option->name) : NULL;
+		if (said && !settle(assignments, rule, said, "under --allocate self there is no list", error))
+			return false;
+	}
+	return true;
+}
+
+bool rules_settle_conflicts(Assignments *assignments, GError **error)
+{
+	/* "auto" asks for nothing, but must still beat a weaker number of threads. */
+	const Assignment *children = assignments_get(assignments, "children");
+	const Assignment *threads = assignments_get_on(assignments, "threads");
+	if (threads && children->place.layer > threads->place.layer)
+		turn_off(assignments, threads, children);
+	for (const Conflict *conflict; (conflict = next_conflict(assignments));)
+		if (!settle(assignments, assignments_get(assignments, conflict->one),
+			    assignments_get(assignments, conflict->other), conflict->reason, error))
+			return false;
+	return settle_self_allocation(assignments, error);
+}
+
+static bool was_typed(const Options *options, const char *name)
+{
+	return assignments_get(options->assignments, name)->place.layer == LAYER_COMMAND_LINE;
+}
+
+static bool refuse(const Options *options, const char *name, const char *complaint, GError **error)
+{
+	g_autofree char *label = assignment_label(assignments_get(options->assignments, name));
+	return error_set(error, ERROR_INPUT, "%s%s", label, complaint);
+}
+
+static bool check_work(const Options *options, GError **error)
+{
+	if (options->command && options->shell)
+		return error_set(error, ERROR_INPUT, "give either --shell SCRIPT or -- COMMAND, not both");
+	if (!options->command && !options->shell)
+		return error_set(error, ERROR_INPUT,
+				 "nothing to run: give -- COMMAND or --shell SCRIPT, as in: %s",
+				 verb_info(options->verb)->example);
+	if (options->json && !options->dry_run)
+		return error_set(
+			error, ERROR_INPUT,
+			"--json needs --dry-run here, as standard output is the tasks' own; for the outcome, "
+			"use partrun response --json");
+	return true;
+}
+
+static bool check_dealing(const Options *options, GError **error)
+{
+	if (options->allocate == ALLOCATE_BALANCED && !options->weight)
+		return refuse(options, "allocate", " balanced needs --weight ATTRIBUTE", error);
+	if (options->allocate == ALLOCATE_SELF && options->dimensions->len > 1)
+		return refuse(options, "allocate", " self has no list, so it cannot cross dimensions", error);
+	if (options->order == ORDER_LONGEST_FIRST && !options->weight && !options->name)
+		return refuse(options, "order",
+			      " longest-first needs --weight ATTRIBUTE, or --name NAME for past durations",
+			      error);
+	if (options->verb == VERB_EACH && options->weight && options->order == ORDER_INPUT &&
+	    was_typed(options, "weight"))
+		return refuse(options, "weight", " has no effect under each without --order longest-first",
+			      error);
+	return true;
+}
+
+static bool check_name(const Options *options, GError **error)
+{
+	if (options->name)
+		return true;
+	if (options->once)
+		return refuse(options, "once", " needs --name NAME, under which completed work is remembered",
+			      error);
+	if (was_typed(options, "if-running"))
+		return refuse(options, "if-running",
+			      " needs --name NAME: only runs of one name exclude each other", error);
+	return true;
+}
+
+bool rules_check_needs(const Options *options, GError **error)
+{
+	if (options->verb == VERB_PRUNE && options->operands->len > 0 &&
+	    (options->name || was_typed(options, "keep")))
+		return error_set(error, ERROR_INPUT,
+				 "prune takes either one RUN, or --keep and --name to choose runs");
+	return !verb_info(options->verb)->takes_work ||
+	       (check_work(options, error) && check_dealing(options, error) && check_name(options, error));
+}
