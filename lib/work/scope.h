@@ -20,3 +20,15 @@ typedef struct {
 	size_t count;
 	const char *share_file; /* under `run`, unless the allocation is `self` */
 } Binding;
+
+/* The number of threads that work. */
+int64_t scope_share_count(const Scope *scope);
+/* A working thread's place among them, from 0. */
+int64_t scope_share_index(const Scope *scope, int thread);
+/* Whether every task is one element, as under `each` without -n. */
+bool scope_is_by_element(const Scope *scope);
+/* Whether an element is a tuple. */
+bool scope_is_crossed(const Scope *scope);
+
+/* A record's text at position 0, and its fields from 1. One past the last field is the next record. */
+const char *record_value(const char *record, size_t position);

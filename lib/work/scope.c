@@ -1,0 +1,30 @@
+#include "work/scope.h"
+
+#include <string.h>
+
+int64_t scope_share_count(const Scope *scope)
+{
+	return scope->options->children + (scope->options->main_works ? 1 : 0);
+}
+
+int64_t scope_share_index(const Scope *scope, int thread)
+{
+	return thread - (scope->options->main_works ? 0 : 1);
+}
+
+bool scope_is_by_element(const Scope *scope)
+{
+	return scope->options->verb == VERB_EACH && scope->options->batch == 1;
+}
+
+bool scope_is_crossed(const Scope *scope)
+{
+	return scope->options->dimensions->len > 1;
+}
+
+const char *record_value(const char *record, size_t position)
+{
+	for (; position > 0; position--)
+		record += strlen(record) + 1;
+	return record;
+}

@@ -1,0 +1,191 @@
+#include "work/template.h"
+
+#include "work/excerpt.h"
+#include "work/path.h"
+
+#include <string.h>
+
+struct Template {
+	char *text;
+	GArray *placeholders; /* of Placeholder, pointing into text */
+	Context context;
+	unsigned uses;
+	bool is_list;
+};
+
+typedef struct {
+	bool for_process;        /* see placeholder_check */
+	bool refuses_braces;     /* that are no placeholder */
+	bool is_stored;          /* or printed, so it takes no secret */
+	unsigned refused;        /* a set of PlaceholderKind */
+	const char *why_refused; /* follows the placeholder in the error */
+} Rules;
+
+static const Rules rules_by_context[] = {
+	[CONTEXT_ARGUMENT] = { .for_process = true },
+	[CONTEXT_PARAMETER] = { .for_process = true },
+	[CONTEXT_FILE_NAME] = { .refuses_braces = true,
+				.is_stored = true,
+				.refused = PLACEHOLDER_SHARE,
+				.why_refused = "is a temporary file: use {thread} or {share_index}" },
+	[CONTEXT_KEY] = { .refuses_braces = true,
+			  .is_stored = true,
+			  .refused = USES_BINDING,
+			  .why_refused =
+				  "differs from task to task, and a key is the whole run's: use {today}, "
+				  "{yesterday} or a parameter" },
+};
+
+static bool refuse(const Placeholder *placeholder, const char *why, GError **error)
+{
+	return error_set(error, ERROR_INPUT, "%.*s %s", placeholder->length, placeholder->start, why);
+}
+
+static bool check_no_braces(const char *text, size_t size, GError **error)
+{
+	size_t at = strcspn(text, "{}");
+	if (at >= size)
+		return true;
+	g_autofree char *braces = g_strndup(text + at, MIN(strcspn(text + at, "}") + 1, size - at));
+	g_autofree char *shown = excerpt_new(braces);
+	return error_set(
+		error, ERROR_INPUT,
+		"\"%s\" is no placeholder here: check its spelling, or add --no-placeholders to keep it",
+		shown);
+}
+
+static bool check_secret_is_set(const Glossary *glossary, const Placeholder *placeholder, GError **error)
+{
+	g_autoptr(GString) discarded = g_string_new(NULL);
+	return value_append(&(Values){ .glossary = glossary }, placeholder, discarded, error);
+}
+
+static bool check_elements(Template *template, const Options *options, const Placeholder *placeholder,
+			   GError **error)
+{
+	if (options->join)
+		return *options->join || error_set(error, ERROR_INPUT, "the separator of --join is empty");
+	template->is_list =
+		template->context == CONTEXT_ARGUMENT &&strlen(template->text) == (size_t)placeholder->length;
+	return template->is_list ||
+	       refuse(placeholder, "needs --join SEPARATOR, unless it is a whole argument of the command",
+		      error);
+}
+
+static bool add_placeholder(Template *template, const Glossary *glossary, const Placeholder *placeholder,
+			    GError **error)
+{
+	const Rules *rules = &rules_by_context[template->context];
+	unsigned uses = placeholder->kind;
+	if (placeholder->kind == PLACEHOLDER_PARAMETER) {
+		if (!placeholder->term->value)
+			return refuse(placeholder,
+				      "is not set yet: a value can use only the parameters before it", error);
+		uses |= placeholder->term->value->uses;
+	}
+	if (rules->is_stored && (uses & PLACEHOLDER_ENV))
+		return refuse(placeholder,
+			      "reads a secret from the environment, and this text is stored and printed",
+			      error);
+	if (uses & rules->refused)
+		return refuse(placeholder, rules->why_refused, error);
+	if (!placeholder_check(glossary, placeholder, rules->for_process, error))
+		return false;
+	template->uses |= uses;
+	g_array_append_vals(template->placeholders, placeholder, 1);
+	if (placeholder->kind == PLACEHOLDER_ELEMENTS)
+		return check_elements(template, glossary->scope->options, placeholder, error);
+	return placeholder->kind != PLACEHOLDER_ENV || check_secret_is_set(glossary, placeholder, error);
+}
+
+static bool parse(Template *template, const Glossary *glossary, GError **error)
+{
+	bool strict = rules_by_context[template->context].refuses_braces;
+	const char *rest = template->text;
+	Placeholder found;
+	while (placeholder_find(glossary, template->text, rest, &found)) {
+		if (strict && !check_no_braces(rest, (size_t)(found.start - rest), error))
+			return false;
+		if (!add_placeholder(template, glossary, &found, error))
+			return false;
+		rest = found.start + found.length;
+	}
+	return !strict || check_no_braces(rest, strlen(rest), error);
+}
+
+Template *template_new(const Glossary *glossary, const char *text, Context context, GError **error)
+{
+	g_autoptr(Template) template = g_new0(Template, 1);
+	template->text = g_strdup(text);
+	template->placeholders = g_array_new(FALSE, FALSE, sizeof(Placeholder));
+	template->context = context;
+	if (context != CONTEXT_LITERAL && glossary->scope->options->placeholders &&
+	    !parse(template, glossary, error))
+		return NULL;
+	return g_steal_pointer(&template);
+}
+
+unsigned template_uses(const Template *template)
+{
+	return template->uses;
+}
+
+bool template_is_list(const Template *template)
+{
+	return template->is_list;
+}
+
+/* Notes in `spans`, unless that is NULL, where each value went. It recurses only into earlier parameters. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool substitute(const Template *template, const Values *values, GString *out, GArray *spans,
+		       GError **error)
+{
+	const char *rest = template->text;
+	for (guint i = 0; i < template->placeholders->len; i++) {
+		const Placeholder *placeholder = &g_array_index(template->placeholders, Placeholder, i);
+		g_string_append_len(out, rest, placeholder->start - rest);
+		size_t start = out->len;
+		if (!(placeholder->kind == PLACEHOLDER_PARAMETER
+			      ? substitute(placeholder->term->value, values, out, NULL, error)
+			      : value_append(values, placeholder, out, error)))
+			return false;
+		if (spans)
+			g_array_append_vals(spans, &(Span){ start, out->len }, 1);
+		rest = placeholder->start + placeholder->length;
+	}
+	g_string_append(out, rest);
+	return true;
+}
+
+static bool expand_file_name(const Template *template, const Values *values, GString *out, GError **error)
+{
+	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
+	if (!substitute(template, values, out, spans, error) || !path_check_confined(out->str, spans, error))
+		return false;
+	if (g_str_has_prefix(out->str, "//"))
+		g_string_erase(out, 0, 1);
+	return true;
+}
+
+bool template_expand(const Template *template, const Values *values, GString *out, GError **error)
+{
+	switch (template->context) {
+	case CONTEXT_FILE_NAME:
+		return expand_file_name(template, values, out, error);
+	case CONTEXT_LITERAL:
+	case CONTEXT_ARGUMENT:
+	case CONTEXT_PARAMETER:
+	case CONTEXT_KEY:
+		break;
+	}
+	return substitute(template, values, out, NULL, error);
+}
+
+void template_free(Template *template)
+{
+	if (!template)
+		return;
+	g_array_unref(template->placeholders);
+	g_free(template->text);
+	g_free(template);
+}

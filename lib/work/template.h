@@ -1,0 +1,32 @@
+/* A text with placeholders: parsed once, expanded for every attempt. A value is never searched again. */
+#pragma once
+
+#include "work/value.h"
+
+typedef struct Template Template;
+
+/* Where the text goes, which decides what it may hold and how values are kept from becoming syntax. */
+typedef enum {
+	CONTEXT_LITERAL, /* has no placeholders */
+	CONTEXT_ARGUMENT,
+	CONTEXT_PARAMETER,
+	CONTEXT_FILE_NAME,
+	CONTEXT_KEY,
+} Context;
+
+/* Refuses placeholders that have no value in this run or no place in this context. Under --no-placeholders
+ * every text is literal. The glossary must outlive the template; `text` is copied. */
+Template *template_new(const Glossary *glossary, const char *text, Context context, GError **error);
+
+/* The set of PlaceholderKind that it holds, with those in the parameters that it names. */
+unsigned template_uses(const Template *template);
+
+/* Whether it is an argument that stands for one argument per element. Such a one is not to be expanded. */
+bool template_is_list(const Template *template);
+
+/* Appends to `out`, which for a file name must be empty. A failure leaves a part there. */
+bool template_expand(const Template *template, const Values *values, GString *out, GError **error);
+
+/* Accepts NULL. */
+void template_free(Template *template);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Template, template_free)

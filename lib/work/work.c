@@ -1,0 +1,218 @@
+#include "work/work.h"
+
+#include "work/arguments.h"
+#include "work/parameters.h"
+#include "work/room.h"
+#include "work/script.h"
+#include "work/variables.h"
+
+#include <string.h>
+
+/* Main's steps read JSON, where jq's {threads} or a literal {} is at home. These can only be a mistake. */
+enum {
+	REFUSED_IN_STEPS = PLACEHOLDER_TODAY | PLACEHOLDER_YESTERDAY | PLACEHOLDER_ENV,
+};
+
+struct Work {
+	Glossary *glossary;
+	Parameters *parameters;
+	Arguments *arguments;
+	Template *output_file;
+	GString *fixed_variables;
+	bool parameters_vary; /* so they are not among the fixed variables */
+	size_t room;
+};
+
+static bool check_steps(const Glossary *glossary, GError **error)
+{
+	const Options *options = glossary->scope->options;
+	const char *const steps[][2] = {
+		{ "--prolog", options->prolog },
+		{ "--on-success", options->on_success },
+		{ "--on-failure", options->on_failure },
+		{ "--epilog", options->epilog },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+		if (steps[i][1] && !script_check(glossary, steps[i][0], steps[i][1], REFUSED_IN_STEPS, error))
+			return false;
+	for (guint i = 0; i < options->dimensions->len; i++) {
+		const char *script = g_array_index(options->dimensions, DimensionSpec, i).command;
+		if (script && !script_check(glossary, "--from-command", script, REFUSED_IN_STEPS, error))
+			return false;
+	}
+	return true;
+}
+
+/* The part of a Work that needs no fields. */
+static Work *work_new_without_command(const Scope *scope, GError **error)
+{
+	g_autoptr(Work) work = g_new0(Work, 1);
+	g_auto(GStrv) environment = work_environment();
+	work->room = room_measure(environment);
+	work->fixed_variables = g_string_new(NULL);
+	work->glossary = glossary_new(scope, error);
+	if (!work->glossary)
+		return NULL;
+	work->parameters = parameters_new(work->glossary, error);
+	if (!work->parameters || !check_steps(work->glossary, error))
+		return NULL;
+	variables_append_run(work->fixed_variables, work->glossary);
+	return g_steal_pointer(&work);
+}
+
+static bool parse_output_file(Work *work, const char *text, GError **error)
+{
+	work->output_file = template_new(work->glossary, text, CONTEXT_FILE_NAME, error);
+	if (!work->output_file)
+		g_prefix_error(error, "--output-file: ");
+	return work->output_file != NULL;
+}
+
+static bool check_join_is_used(const Work *work, GError **error)
+{
+	unsigned uses = arguments_uses(work->arguments) | parameters_uses(work->parameters) |
+			(work->output_file ? template_uses(work->output_file) : 0);
+	return (uses & PLACEHOLDER_ELEMENTS) ||
+	       error_set(error, ERROR_INPUT,
+			 "--join has nothing to join: put {elements} in an argument or a -p value");
+}
+
+Work *work_new(const Scope *scope, GError **error)
+{
+	const Options *options = scope->options;
+	g_autoptr(Work) work = work_new_without_command(scope, error);
+	if (!work)
+		return NULL;
+	work->arguments = arguments_new(work->glossary, error);
+	if (!work->arguments ||
+	    (options->output_file && !parse_output_file(work, options->output_file, error)) ||
+	    (options->join && !check_join_is_used(work, error)))
+		return NULL;
+	work->parameters_vary = (parameters_uses(work->parameters) & (USES_BINDING | PLACEHOLDER_ENV)) != 0;
+	Values values = { .glossary = work->glossary };
+	if (!work->parameters_vary &&
+	    !parameters_append(work->parameters, &values, 0, work->fixed_variables, error))
+		return NULL;
+	return g_steal_pointer(&work);
+}
+
+static void begin_command(const Work *work, const Binding *binding, Command *command)
+{
+	g_string_truncate(command->arguments, 0);
+	g_string_truncate(command->variables, 0);
+	g_string_append_len(command->variables, work->fixed_variables->str,
+			    (gssize)work->fixed_variables->len);
+	variables_append_attempt(command->variables, work->glossary->scope, binding);
+}
+
+bool work_command(Work *work, const Binding *binding, bool for_display, Command *command, GError **error)
+{
+	Values values = { work->glossary, binding, for_display };
+	begin_command(work, binding, command);
+	variables_append_share(command->variables, work->glossary, binding);
+	if (work->parameters_vary &&
+	    !parameters_append(work->parameters, &values, 0, command->variables, error))
+		return false;
+	return arguments_append(work->arguments, &values, command->arguments, error) &&
+	       room_check(work->room, command, error);
+}
+
+static char *expand(const Work *work, const Template *template, const Binding *binding, GError **error)
+{
+	GString *text = g_string_new(NULL);
+	bool is_whole = template_expand(template, &(Values){ work->glossary, binding, false }, text, error);
+	return g_string_free(text, !is_whole);
+}
+
+char *work_output_path(Work *work, const Binding *binding, GError **error)
+{
+	char *path = expand(work, work->output_file, binding, error);
+	if (!path)
+		g_prefix_error(error, "--output-file: ");
+	return path;
+}
+
+void work_free(Work *work)
+{
+	if (!work)
+		return;
+	template_free(work->output_file);
+	arguments_free(work->arguments);
+	parameters_free(work->parameters);
+	glossary_free(work->glossary);
+	g_string_free(work->fixed_variables, TRUE);
+	g_free(work);
+}
+
+bool work_step_command(const Scope *scope, const char *script, int attempt, Command *command, GError **error)
+{
+	g_autoptr(Work) work = work_new_without_command(scope, error);
+	if (!work)
+		return false;
+	Binding binding = { .attempt = attempt };
+	Values values = { work->glossary, &binding, false };
+	begin_command(work, &binding, command);
+	arguments_append_shell(command->arguments, script);
+	return parameters_append(work->parameters, &values, USES_SHARE, command->variables, error) &&
+	       room_check(work->room, command, error);
+}
+
+char *work_once_key(const Scope *scope, GError **error)
+{
+	g_autoptr(Work) work = work_new_without_command(scope, error);
+	if (!work)
+		return NULL;
+	g_autoptr(Template) key = template_new(work->glossary, scope->options->once, CONTEXT_KEY, error);
+	if (!key) {
+		g_prefix_error(error, "--once: ");
+		return NULL;
+	}
+	return expand(work, key, NULL, error);
+}
+
+/* The label and the NULs keep one sequence of texts from reading as another. */
+static void digest_text(GChecksum *digest, const char *label, const char *text)
+{
+	if (!text)
+		return;
+	g_checksum_update(digest, (const guchar *)label, (gssize)strlen(label) + 1);
+	g_checksum_update(digest, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static void digest_parameters(GChecksum *digest, const Options *options)
+{
+	g_autoptr(GSList) sorted = NULL;
+	for (guint i = 0; i < options->params->len; i++)
+		sorted = g_slist_prepend(sorted, options->params->pdata[i]);
+	sorted = g_slist_sort(sorted, (GCompareFunc)g_strcmp0);
+	for (const GSList *item = sorted; item; item = item->next)
+		digest_text(digest, "param", item->data);
+	digest_text(digest, "params", options->params_json);
+}
+
+char *work_fingerprint(const Scope *scope)
+{
+	const Options *options = scope->options;
+	g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
+	for (char *const *word = options->command; word && *word; word++)
+		digest_text(digest, "word", *word);
+	digest_text(digest, "shell", options->shell);
+	digest_text(digest, "join", options->join);
+	digest_text(digest, "placeholders", options->placeholders ? "yes" : "no");
+	digest_parameters(digest, options);
+	return g_strdup(g_checksum_get_string(digest));
+}
+
+char **work_environment(void)
+{
+	char **environment = g_get_environ();
+	char **kept = environment;
+	for (char **variable = environment; *variable; variable++) {
+		if (variables_include(*variable))
+			g_free(*variable);
+		else
+			*kept++ = *variable;
+	}
+	*kept = NULL;
+	return environment;
+}
