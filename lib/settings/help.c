@@ -7,6 +7,7 @@
 
 #define WIDTH 80
 #define HELP_COLUMN 30
+#define TIE "\t" /* a space at which no line breaks */
 
 static const char *const group_titles[GROUP_COUNT] = {
 	[GROUP_WORK] = "Work",
@@ -46,7 +47,7 @@ static void append_wrapped(GString *help, size_t column, const char *text)
 			column = 0;
 		}
 		size_t gap = column < HELP_COLUMN ? HELP_COLUMN - column : 1;
-		g_string_append_printf(help, "%*s%s", (int)gap, "", *word);
+		g_string_append_printf(help, "%*s%s", (int)gap, "", g_strdelimit(*word, TIE, ' '));
 		column += gap + strlen(*word);
 	}
 	g_string_append_c(help, '\n');
@@ -63,8 +64,8 @@ static char *describe(const Option *option, Verb verb)
 		g_string_append_printf(text, "; also --%s", option->alias);
 	/* A resume's defaults are those of its run. */
 	const char *preset = verb == VERB_RESUME ? NULL : option_preset(option, verb);
-	if (preset && !g_str_equal(preset, "no") && !strstr(option->help, "(default"))
-		g_string_append_printf(text, " (default: %s)", preset);
+	if (preset && !g_str_equal(preset, "no") && !value_is_text(option))
+		g_string_append_printf(text, " (default:" TIE "%s)", preset);
 	return g_string_free(text, FALSE);
 }
 

@@ -13,6 +13,7 @@
 #define LARGEST_FILE ((size_t)1024 * 1024)
 #define LONGEST_LINE 1000 /* iniparser's buffer has 1,024 bytes */
 #define FENCE "\"\"\""
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define BLANKS " \t"
 
 typedef struct {
@@ -57,6 +58,12 @@ static dictionary *load_line(const Reader *reader, const char *line, GError **er
 		error_set(error, ERROR_INPUT,
 			  "the line has over %d bytes; a longer value goes between %s and %s", LONGEST_LINE,
 			  FENCE, FENCE);
+		return NULL;
+	}
+	if (strstr(line, NO_BREAK_SPACE)) {
+		error_set(error, ERROR_INPUT,
+			  "the line has a no-break space (U+00A0): retype it as a plain space, "
+			  "or, " INI_VERBATIM_ADVICE);
 		return NULL;
 	}
 	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", reader->scratch);
@@ -180,12 +187,7 @@ static char *read_text(const char *path, GError **error)
 		error_set(error, ERROR_INPUT, "%s: a settings file can have at most 1 MiB", path);
 		return NULL;
 	}
-	g_autofree char *text = text_decode(bytes, size, NULL, path, &size, error);
-	if (text && strlen(text) != size) {
-		error_set(error, ERROR_INPUT, "%s: holds NUL bytes; save it as UTF-8 text", path);
-		return NULL;
-	}
-	return g_steal_pointer(&text);
+	return text_decode(bytes, size, NULL, path, &size, error);
 }
 
 bool ini_read(const char *path, IniVisitor *visit, void *data, GError **error)

@@ -173,7 +173,7 @@ const Option option_table[] = {
 
 	{ .name = "name", .type = TYPE_NAME, .field = FIELD(name),
 	  .verbs = STARTERS | HISTORY | PRUNE | SETTINGS, .group = GROUP_REPEATING, .argument = "NAME",
-	  .help = "the name of the run; runs of one name never overlap" },
+	  .help = "the run name; runs of one name never overlap" },
 	{ .name = "if-running", .type = TYPE_CHOICE, .field = FIELD(if_running), .verbs = STARTERS | RESUME,
 	  .flags = SETTING, .preset = "fail", .choices = if_running, .group = GROUP_REPEATING,
 	  .argument = "ACTION", .help = "what to do when a run of that name is under way" },

@@ -1,1 +1,1 @@
-units = {}
+units = {'cpus': base, 'duration': base}
