@@ -1,10 +1,12 @@
 #include "dimension/dimension.h"
 
 #include "dimension/cross.h"
+#include "dimension/export.h"
 #include "dimension/input.h"
 #include "dimension/range.h"
 #include "dimension/records.h"
 #include "dimension/refusal.h"
+#include "dimension/table.h"
 
 #include <string.h>
 
@@ -99,8 +101,12 @@ static ElementList *read_source(const Input *input, GError **error)
 	Format format = format_of(spec);
 	if (format == FORMAT_LINES)
 		return input_read_list(input, error);
-	refuse(error, input_origin(spec), 0, "only plain lists can be read");
-	return NULL;
+	g_autofree char *text = input_read_text(input, error);
+	if (!text)
+		return NULL;
+	if (format == FORMAT_CMA || format == FORMAT_BEDROCK)
+		return export_read(text, format, spec, input_origin(spec), error);
+	return table_read(text, format == FORMAT_TSV ? "\t,;" : ",;\t", spec, input_origin(spec), error);
 }
 
 static bool check_line_breaks(const ElementList *list, GError **error)

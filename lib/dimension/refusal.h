@@ -7,6 +7,8 @@ enum {
 	LIMIT_ELEMENTS = 50 * 1000 * 1000,
 	LIMIT_ELEMENT_BYTES = 1 << 20,
 	LIMIT_LIST_BYTES = G_MAXINT32,
+	LIMIT_COLUMNS = 16384,
+	LIMIT_HEADER_LINE = 100,
 };
 
 /* Sets an ERROR_INPUT "ORIGIN:LINE: cause", without the line if that is 0. Control characters and broken

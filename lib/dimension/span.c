@@ -45,3 +45,13 @@ bool name_equal(const char *a, const char *b)
 	g_autofree char *folded_b = g_utf8_casefold(b, -1);
 	return strcmp(folded_a, folded_b) == 0;
 }
+
+bool span_is_name(Span span, const char *name)
+{
+	if (span.length == 0)
+		return *name == '\0';
+	if ((guchar)(*span.text | *name) < 0x80 && g_ascii_tolower(*span.text) != g_ascii_tolower(*name))
+		return false;
+	g_autofree char *text = g_strndup(span.text, span.length);
+	return name_equal(text, name);
+}

@@ -14,3 +14,4 @@ Span span_of(const char *text);
 Span span_trim(Span span);
 /* Whether two names differ in letter case at most. */
 bool name_equal(const char *a, const char *b);
+bool span_is_name(Span span, const char *name);

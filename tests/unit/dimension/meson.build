@@ -1,1 +1,1 @@
-units = {}
+units = {'allocation': dimension, 'sources': dimension, 'stream': dimension, 'tables': dimension}

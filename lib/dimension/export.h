@@ -1,0 +1,9 @@
+/* A dimension from one of TM1's exports. */
+#pragma once
+
+#include "dimension/list.h"
+#include "dimension/spec.h"
+
+/* The leaves in `text` that the spec asks for. `format` is FORMAT_CMA or FORMAT_BEDROCK. */
+ElementList *export_read(const char *text, Format format, const DimensionSpec *spec, const char *origin,
+			 GError **error);

@@ -1,0 +1,116 @@
+#include "support.h"
+
+TEST(tables_as_people_save_them_give_the_clean_result)
+{
+	static const char *const tables[] = {
+		"Region,Size\nN,1\nS,2\n",
+		"\xEF\xBB\xBF\"Size\",\" REGION \"\r\n\"1\",\"N\"\r\n\"2\",\"S\"",
+		"Region;Size, net\rN;1,5\r;;;\rS;2,5\r",
+		"Note\tSize\tRegion\n\t\"1\"\tN\n\"x\"\t\tS\n",
+		"sep=|\nRegion|Size\nN|1\nS|2\n",
+		"#TYPE Row\nRegion,Size\nN,1\n#TYPE Row\n\xEF\xBB\xBF\"region\",Size\nS,2\n",
+		"Region,,\nThe \"big\" report\n\nRegion,Size,\nN\nS,2,,,\n",
+		"Region, 2026\nRegion;Size\nN;1\nS;2\n",
+		"Title\n\nRegion\nN\n\nS\n",
+		",Region\n0,N\n1,S\n",
+		"Region,Level\nN,Region\nS,\"two\nlines\"\n",
+		"Region,Size\nN,1\nS,2\n\nGrand Total,3\n",
+		"Region;Size\nN;1.000,5\nS;2\n;1.002,5\n",
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+		CHECK("N|S|", NULL, CSV(tables[i]));
+}
+
+TEST(broken_tables_are_refused_with_their_line)
+{
+	CHECK("!:2: there is no column \"Region\"; the columns are Name, Size", NULL,
+	      CSV("Title\nName;Size\na,b,c;1,5\n"));
+	CHECK("!:1: there is no column", NULL, CSV("Name,Level\nN,Region\nP,City\n"));
+	CHECK("!--format lines", NULL, .name = "element", CSV("N\nS\n"));
+	CHECK("!:4: a quote is left open", NULL, CSV("Region,x\nN,\"a\nb\"\n\"S,1\nW,2\n"));
+	CHECK("!:2: the row has 3 cells", NULL, CSV("Region,x\nN,S,1\n"));
+	CHECK("!:2: the row has 2 cells", NULL, CSV("Region\nName;Size\nN;1\n"));
+	CHECK("!:2: the row has 2 cells", NULL, CSV("Region,\nName,Size\nN,1\n"));
+	CHECK("!two columns", NULL, CSV("Region,x,X\nN,1,2\n"));
+	CHECK("!:3: the header comes again", NULL, CSV("Region,x\nN,1\nx,Region\n2,S\n"));
+	CHECK("!could be the header", NULL, CSV("By,Region\n\nRegion,Size\nN,1\n"));
+	CHECK("!workbook", NULL, CSV("PK\3\4rest"));
+}
+
+TEST(a_line_break_in_an_element_needs_nul_separation)
+{
+	CHECK("!:2: \"a b\" has a line break", NULL, CSV("Region\n\"a\nb\"\n"));
+	CHECK("a\nb|", NULL, CSV("Region\n\"a\nb\"\n"), .nul_separated = true);
+}
+
+TEST(a_doubtful_row_is_refused_and_both_ways_out_work)
+{
+	static const char *const rows[][2] = {
+		{ "Total", "Total,9" }, { "Summe:", "Summe:,9" },          { "Total Wine", "Total Wine,9" },
+		{ "All", "All,350" },   { "Source: SAP", "Source: SAP," }, { "Draft", "\nDraft," },
+		{ "Secret", "Secret" }, { "S Total", "S Total,250" },      { "Region", "Region,9" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+		g_autofree char *table = g_strconcat("Region,Size\nN,100\nS,250\n", rows[i][1], NULL);
+		g_autofree char *without = g_strconcat("Region!=", rows[i][0], NULL);
+		g_autofree char *advice = g_strconcat("!--where '", without, "'", NULL);
+		g_autofree char *all = g_strconcat("N|S|", rows[i][0], "|", NULL);
+		CHECK(advice, NULL, CSV(table));
+		CHECK("N|S|", without, CSV(table));
+		CHECK(all, "Region=*", CSV(table));
+	}
+	CHECK("!--where 'Region!='", NULL, CSV("Region,Size\nN,1\n,7\nS,2\n"));
+	CHECK("N|S|", "Region!=", CSV("Region,Size\nN,1\n,7\nS,2\n"));
+}
+
+TEST(ordinary_last_rows_are_elements)
+{
+	CHECK("a|TotalEnergies|", NULL, CSV("Region,Size\na,1\nTotalEnergies,2\n"));
+	CHECK("a|b|c|", NULL, CSV("Region,Size\na,100\nb,200\nc,300\n"));
+	CHECK("a|b|c|d|", NULL, CSV("Region,Size\na,1\nb,1\nc,1\nd,3\n"));
+	CHECK("a|New York|", NULL, CSV("Region,Size\na,1\nNew York,\n"));
+}
+
+TEST(where_needs_every_attribute_and_any_of_its_values)
+{
+	const char *table = "Region,Zone,Größe\na,x,1\nb,y,1\nc,z,1\nd,x,2\n";
+	CHECK("a|b|", "zone=x&GRÖßE=1&Zone=y", CSV(table));
+	CHECK("c|", "Zone!=x&Zone!=y", CSV(table));
+	CHECK("!it has Zone, Größe", "Colour=x", CSV(table));
+	CHECK("!after --where", "Zone=q", CSV(table));
+}
+
+TEST(a_hierarchy_yields_each_leaf_once)
+{
+	const char *table = "Up,Region\nEU,DE\nEU,FR\nG7,DE\nG7,US\nTotal,EU\nTotal,G7\n,Total\n";
+	CHECK("DE|FR|US|", NULL, CSV(table), .parent = "up");
+	CHECK("DE|US|", NULL, CSV(table), .parent = "Up", .under = "G7");
+	CHECK("FR|", NULL, CSV(table), .parent = "Up", .under = "FR");
+	CHECK("!no element \"Mars\"", NULL, CSV(table), .parent = "Up", .under = "Mars");
+	CHECK("!:2: the hierarchy has a cycle: a > b > a", NULL, CSV("Region,Up\na,b\nb,a\n"),
+	      .parent = "Up");
+	CHECK("!:3: the parent \"eu\"", NULL, CSV("Region,Up\nEU,\nDE,eu\n"), .parent = "Up");
+}
+
+TEST(a_hierarchy_may_be_deep)
+{
+	g_autoptr(GString) table = g_string_new("Region,Up\n");
+	for (int i = 0; i < 100000; i++)
+		g_string_append_printf(table, "%d,%d\n", i + 1, i);
+	CHECK("100000|", NULL, CSV(table->str), .parent = "Up", .under = "0");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(tables_as_people_save_them_give_the_clean_result),
+		cmocka_unit_test(broken_tables_are_refused_with_their_line),
+		cmocka_unit_test(a_line_break_in_an_element_needs_nul_separation),
+		cmocka_unit_test(a_doubtful_row_is_refused_and_both_ways_out_work),
+		cmocka_unit_test(ordinary_last_rows_are_elements),
+		cmocka_unit_test(where_needs_every_attribute_and_any_of_its_values),
+		cmocka_unit_test(a_hierarchy_yields_each_leaf_once),
+		cmocka_unit_test(a_hierarchy_may_be_deep),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
