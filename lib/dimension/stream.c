@@ -60,7 +60,7 @@ static bool is_underline(Span line, const char *heading)
 
 static void release_first(ElementStream *stream)
 {
-	if (stream->first_held)
+	if (stream->first && stream->first_held)
 		stream->sink(stream->first, strlen(stream->first), stream->context);
 	stream->first_held = false;
 }

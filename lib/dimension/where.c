@@ -13,6 +13,7 @@ typedef struct {
 static bool parse_condition(const ElementList *list, const char *text, Condition *condition, GError **error)
 {
 	const char *equals = strchr(text, '=');
+	*condition = (Condition){ .value = { "", 0 } };
 	if (!equals || equals == text)
 		return error_set(error, ERROR_INPUT, "--where: \"%s\" is not of the form ATTRIBUTE=VALUE",
 				 text);
