@@ -52,13 +52,13 @@ void path_append_folder(GString *out, const char *path)
 		g_string_append_c(out, path[0] == '/' ? '/' : '.');
 }
 
-/* Even an empty value can make a `..`, out of the dots on either side of it. */
+/* Any `..` that does not end before the value counts: even an empty value can join two dots. */
 static bool climbs(const char *path, Span value)
 {
 	for (const char *dots = strstr(path, ".."); dots; dots = strstr(dots + 1, "..")) {
 		size_t start = (size_t)(dots - path);
 		bool is_component = (start == 0 || dots[-1] == '/') && (dots[2] == '/' || dots[2] == '\0');
-		if (is_component && value.start <= start + 2 && value.end >= start)
+		if (is_component && value.start <= start + 2)
 			return true;
 	}
 	return false;
