@@ -6,12 +6,12 @@ project('partrun', 'c',
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-  '-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
+  '-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64', '-DPARTRUN_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wvla',
   language: 'c')
 
 threads = dependency('threads')
-glib = dependency('glib-2.0', version: '>=2.56')
+glib = dependency('glib-2.0', version: '>=2.58')
 sqlite = dependency('sqlite3', version: '>=3.26')
 jansson = dependency('jansson')
 xxhash = dependency('libxxhash')
@@ -21,4 +21,12 @@ libcsv = cc.find_library('csv')
 
 subdir('lib')
 subdir('cmd')
+
+# Declared here so that they stand side by side at the top of the build folder, where they run in place.
+executable('partrun', partrun_sources, dependencies: present, install: true)
+# Linked statically where it can be, a keeper starts in half the time.
+keeper_is_static = get_option('b_sanitize') == 'none' and cc.links('int main(void) { return 0; }', args: '-static')
+executable('partrun-keeper', keeper_sources, dependencies: keeper,
+  link_args: keeper_is_static ? '-static' : [], install: true)
+
 subdir('tests')

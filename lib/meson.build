@@ -1,7 +1,7 @@
 lib_root = include_directories('.')
 
 # Each folder may include only those before it.
-subdir('base')
-subdir('dimension')
-subdir('settings')
-subdir('work')
+foreach folder : ['keeper', 'base', 'loop', 'dimension', 'settings', 'work', 'engine', 'source', 'store',
+                  'executor', 'output', 'runner', 'present']
+  subdir(folder)
+endforeach

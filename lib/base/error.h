@@ -6,6 +6,7 @@
 
 /* An error's code is the exit status that it leads to. */
 typedef enum {
+	ERROR_FAILED = 1,   /* a list command failed or was stopped */
 	ERROR_INPUT = 2,    /* bad usage, settings or input */
 	ERROR_BUSY = 75,    /* a run of that name is under way */
 	ERROR_SYSTEM = 125, /* partrun cannot go on: its state, the disk, its output */

@@ -1,7 +1,5 @@
 base = declare_dependency(
   link_with: static_library('base',
-    'cpus.c',
-    'duration.c',
-    'error.c', 'text.c',
-    include_directories: lib_root, dependencies: glib),
-  include_directories: lib_root, dependencies: glib)
+    'cgroup.c', 'cpus.c', 'duration.c', 'error.c', 'fd.c', 'json.c', 'scratch.c', 'show.c', 'text.c',
+    include_directories: lib_root, dependencies: [glib, jansson]),
+  include_directories: lib_root, dependencies: [glib, jansson])

@@ -1,3 +1,4 @@
+#include "base/cgroup.h"
 #include "base/cpus.h"
 
 #include "sandbox.h"
@@ -8,10 +9,10 @@ static void the_tightest_v2_quota_counts_and_is_rounded_up(void **state G_GNUC_U
 {
 	sandbox_write("member", "0::/a/b/c\n");
 	sandbox_write("fs/a/b/c/cpu.max", "max 100000\n");
-	assert_int_equal(cpus_quota("member", "fs"), INT64_MAX);
+	assert_int_equal(cgroup_cpus("member", "fs"), INT64_MAX);
 	sandbox_write("fs/a/b/cpu.max", "800000 100000\n");
 	sandbox_write("fs/a/cpu.max", "250000 100000\n");
-	assert_int_equal(cpus_quota("member", "fs"), 3);
+	assert_int_equal(cgroup_cpus("member", "fs"), 3);
 }
 
 static void v1_reads_only_the_cpu_controller(void **state G_GNUC_UNUSED)
@@ -23,15 +24,15 @@ static void v1_reads_only_the_cpu_controller(void **state G_GNUC_UNUSED)
 	sandbox_write("fs/cpu/cpu.cfs_period_us", "100000\n");
 	sandbox_write("fs/cpu/job/cpu.cfs_quota_us", "200000\n");
 	sandbox_write("fs/cpu/job/cpu.cfs_period_us", "100000\n");
-	assert_int_equal(cpus_quota("member", "fs"), 2);
+	assert_int_equal(cgroup_cpus("member", "fs"), 2);
 }
 
 static void a_container_finds_its_quota_at_the_root(void **state G_GNUC_UNUSED)
 {
 	sandbox_write("member", "0::/not/mounted/here\n");
 	sandbox_write("fs/cpu.max", "50000 100000\n");
-	assert_int_equal(cpus_quota("member", "fs"), 1);
-	assert_int_equal(cpus_quota("missing", "fs"), INT64_MAX);
+	assert_int_equal(cgroup_cpus("member", "fs"), 1);
+	assert_int_equal(cgroup_cpus("missing", "fs"), INT64_MAX);
 }
 
 static void affinity_limits_the_count(void **state G_GNUC_UNUSED)

@@ -1,0 +1,19 @@
+#include "keeper/keeper.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int main(int argc, char **argv)
+{
+	if (argc != 5 || strcmp(argv[1], PARTRUN_VERSION) != 0) {
+		fputs("partrun-keeper: only partrun " PARTRUN_VERSION " can start this program\n", stderr);
+		return 125;
+	}
+	KeeperSetup setup = {
+		.stop_signal = (int)strtol(argv[2], NULL, 10),
+		.grace_ms = strtoll(argv[3], NULL, 10),
+		.descriptor_limit = strtoull(argv[4], NULL, 10),
+	};
+	return keeper_serve(&setup);
+}

@@ -1,0 +1,11 @@
+#include "verbs.h"
+
+#include "present/history.h"
+
+int verb_history(const Options *options, GError **error)
+{
+	g_autoptr(Store) store = store_exists(options->state) ? store_open(options->state, error) : NULL;
+	if (!*error)
+		present_history(store, options->name, options->limit, options->json, error);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,13 @@
+#include "verbs.h"
+
+#include "present/logs.h"
+
+int verb_logs(const Options *options, GError **error)
+{
+	g_autoptr(Store) store = NULL;
+	g_autoptr(Run) run = open_run(options, &store, error);
+	if (run)
+		present_logs(store, run->id, (TaskFilter){ options->task, options->thread }, options->json,
+			     error);
+	return EXIT_SUCCESS;
+}

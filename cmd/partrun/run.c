@@ -1,0 +1,89 @@
+#include "verbs.h"
+
+#include "present/plan.h"
+#include "runner/runner.h"
+
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum {
+	EXIT_TIMEOUT = 124,
+	/* After a signal, how long the last words may wait for a reader. */
+	LAST_WORDS_MS = 1000,
+};
+
+static volatile sig_atomic_t last_signal;
+
+static void give_up_waiting(int signal G_GNUC_UNUSED)
+{
+	static const char message[] =
+		"partrun: the deadline passed while the run waited for its name or its list\n";
+	ssize_t written G_GNUC_UNUSED = write(STDERR_FILENO, message, sizeof message - 1);
+	_exit(EXIT_TIMEOUT);
+}
+
+/* So that a shell's loop sees how it ended, and stops too. */
+static void die_by_last_signal(int alarm G_GNUC_UNUSED)
+{
+	sigset_t only;
+	sigemptyset(&only);
+	sigaddset(&only, last_signal);
+	signal(last_signal, SIG_DFL);
+	sigprocmask(SIG_UNBLOCK, &only, NULL);
+	raise(last_signal);
+}
+
+/* With 0 there is none. */
+static void set_alarm(int64_t ms, void (*handler)(int))
+{
+	sigset_t alarm;
+	sigemptyset(&alarm);
+	sigaddset(&alarm, SIGALRM);
+	signal(SIGALRM, handler);
+	sigprocmask(SIG_UNBLOCK, &alarm, NULL);
+	setitimer(ITIMER_REAL, &(struct itimerval){ .it_value = { ms / 1000, ms % 1000 * 1000 } }, NULL);
+}
+
+/* Nothing is stored or running yet, so there is nothing to stop but the wait. */
+static Runner *prepare_in_time(const Options *options, GError **error)
+{
+	if (options->deadline_ms)
+		set_alarm(options->deadline_ms, give_up_waiting);
+	Runner *runner = options->verb == VERB_RESUME ? runner_prepare_resume(options, error)
+						      : runner_prepare(options, error);
+	if (options->deadline_ms)
+		set_alarm(0, SIG_IGN);
+	return runner;
+}
+
+int verb_run(const Options *options, GError **error)
+{
+	int64_t began_at = g_get_monotonic_time();
+	g_autoptr(Runner) runner = prepare_in_time(options, error);
+	if (!runner)
+		return ERROR_INPUT;
+	if (options->dry_run) {
+		Plan *plan = runner_rehearse(runner, began_at, error);
+		return plan && present_plan(plan, options->json, error) ? EXIT_SUCCESS : ERROR_INPUT;
+	}
+
+	bool quiet = runner_options(runner)->quiet;
+	Conclusion conclusion = runner_execute(runner, began_at);
+	g_autoptr(json_t) response = conclusion.response;
+	g_autoptr(GError) failure = conclusion.error;
+	g_clear_pointer(&runner, runner_free);
+
+	last_signal = conclusion.signal;
+	if (last_signal)
+		set_alarm(LAST_WORDS_MS, die_by_last_signal);
+	if (conclusion.can_speak && last_signal != SIGPIPE) {
+		if (failure)
+			print_error(failure);
+		if (response)
+			print_response_if_due(response, quiet);
+	}
+	if (last_signal)
+		die_by_last_signal(0);
+	return failure ? failure->code : (int)json_number_at(response, "exit_status");
+}

@@ -1,0 +1,27 @@
+/* Each verb returns its exit status, unless it sets an error, whose code is then the status. */
+#pragma once
+
+#include "base/json.h"
+#include "settings/options.h"
+#include "store/runs.h"
+
+int verb_run(const Options *options, GError **error); /* also `each` and `resume` */
+int verb_notify(const Options *options, GError **error);
+int verb_status(const Options *options, GError **error);
+int verb_response(const Options *options, GError **error);
+int verb_logs(const Options *options, GError **error);
+int verb_wait(const Options *options, GError **error);
+int verb_cancel(const Options *options, GError **error);
+int verb_history(const Options *options, GError **error);
+int verb_prune(const Options *options, GError **error);
+int verb_settings(const Options *options, GError **error);
+
+/* Opens the state and finds the run that the first operand names, or the latest. The caller frees both. */
+Run *open_run(const Options *options, Store **store, GError **error);
+
+/* On one line of standard output. */
+void print_json(const json_t *value);
+/* On standard error, after the program's name. */
+void print_error(const GError *error);
+/* Prints the response on standard error if a person is there to read it, or if something went wrong. */
+void print_response_if_due(const json_t *response, bool quiet);

@@ -1,0 +1,20 @@
+/* Blocking reads and writes. Each fails with errno set, also to EINTR. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Both wait even if someone else made the descriptor non-blocking. */
+ssize_t fd_write_some(int fd, const void *bytes, size_t size);
+ssize_t fd_read_some(int fd, void *bytes, size_t size);
+
+/* These go on until all is done. */
+bool fd_write_at(int fd, const void *bytes, size_t size, int64_t offset);
+/* A file that ends too soon gives ENODATA. */
+bool fd_read_at(int fd, void *bytes, size_t size, int64_t offset);
+
+/* Closes *fd unless it is -1, which it then becomes. Keeps errno. */
+void fd_close(int *fd);
+#define AUTO_FD __attribute__((cleanup(fd_close)))

@@ -1,0 +1,23 @@
+/* Others' bytes, made fit for a person to read. */
+#pragma once
+
+#include <glib.h>
+
+/* Appends the bytes with control characters and invalid UTF-8 written as \n, \x1b and so on, so that they
+ * stay on one line and cannot steer a terminal. A tab becomes a space. */
+void show_text(GString *out, const char *bytes, size_t size);
+/* The same, but past about `length` bytes the middle gives way to dots. */
+void show_text_briefly(GString *out, const char *text, size_t length);
+
+/* Appends one word as a shell would read it back, quoted only if it must be. */
+void show_word(GString *out, const char *word);
+
+/* Appends a span of time, rounded: 12ms, 3.2s, 4m05s, 2h10m. */
+void show_span(GString *out, gint64 microseconds);
+
+enum {
+	TIMESTAMP_SIZE = 80,
+};
+
+/* Writes milliseconds since 1970 as UTC, such as 2026-01-31T23:59:59.999Z, and returns `text`. */
+char *show_timestamp(char text[TIMESTAMP_SIZE], gint64 ms);

@@ -1,0 +1,59 @@
+#include "executor/cause.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+char *cause_of_exit(int wait_status)
+{
+	if (WIFEXITED(wait_status))
+		return g_strdup_printf("exited with status %d", WEXITSTATUS(wait_status));
+	int signal = WTERMSIG(wait_status);
+	return g_strdup_printf("was killed by signal %d (%s)", signal, g_strsignal(signal));
+}
+
+int code_of_exit(int wait_status)
+{
+	return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
+}
+
+/* The program is there, so what exec missed is its interpreter. */
+static char *cause_of_missing_interpreter(const char *program, const char *path)
+{
+	char line[256] = "";
+	FILE *script = fopen(path, "re");
+	if (script && !fgets(line, sizeof line, script))
+		*line = '\0';
+	if (script)
+		fclose(script);
+	if (g_str_has_suffix(line, "\r\n"))
+		return g_strdup_printf("cannot start %s: its #! line has a Windows line end", program);
+	return g_strdup_printf("cannot start %s: its interpreter was not found%s%s", program,
+			       *line == '#' ? ": " : "", *line == '#' ? g_strchomp(line) : "");
+}
+
+char *cause_of_failed_start(const char *program, int cause)
+{
+	if (cause != ENOENT)
+		return g_strdup_printf("cannot start %s: %s", program, g_strerror(cause));
+	const char *searched = g_getenv("PATH");
+	/* Without PATH, GLib would look in the current folder too, which exec does not. */
+	g_autofree char *path = searched || strchr(program, '/') ? g_find_program_in_path(program) : NULL;
+	if (path)
+		return cause_of_missing_interpreter(program, path);
+	if (strchr(program, '/'))
+		return g_strdup_printf("cannot start %s: not found", program);
+
+	char standard[256] = "";
+	confstr(_CS_PATH, standard, sizeof standard);
+	return g_strdup_printf("cannot start %s: not found in PATH=%s", program,
+			       searched ? searched : standard);
+}
+
+int code_of_failed_start(int cause)
+{
+	return cause == ENOENT ? 127 : 126;
+}

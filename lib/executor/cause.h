@@ -1,0 +1,11 @@
+/* Why a process did not succeed, in words. The caller frees each. */
+#pragma once
+
+/* "exited with status 3", or "was killed by signal SEGV". */
+char *cause_of_exit(int wait_status);
+/* As a shell counts it: 128 more than the signal. */
+int code_of_exit(int wait_status);
+
+/* `cause` is the errno from exec. */
+char *cause_of_failed_start(const char *program, int cause);
+int code_of_failed_start(int cause);

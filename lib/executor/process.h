@@ -1,0 +1,31 @@
+/* The executor for commands: each thread has a keeper, which runs a process for each task, or one
+ * persistent worker for many. */
+#pragma once
+
+#include "executor/executor.h"
+#include "executor/link.h"
+
+typedef struct {
+	Command command;
+	char *input;        /* a path, or NULL for /dev/null; the executor frees it */
+	bool hides_program; /* its name is not to be shown */
+} Launch;
+
+typedef struct {
+	int threads; /* they are numbered from 0 */
+	CodeSet ok_exit;
+	bool persistent;
+	char separator; /* after each element that a persistent worker is sent */
+
+	/* Says how to start the task's process, or its worker. A failure is the task's. */
+	bool (*describe)(void *context, const Task *task, Launch *launch, GError **error);
+	const ExecutorEvents *events;
+	void *context;
+} ProcessSetup;
+
+/* A persistent worker's last task must have no record. It ends the worker's input, and is over when the
+ * worker is, so that what a worker does on its way out is watched and judged like the rest. */
+Executor *process_executor_new(Loop *loop, Brood *brood, const ProcessSetup *setup);
+
+/* Whether the thread has a persistent worker that is still due its last task. */
+bool process_executor_has_worker(const Executor *executor, int thread);

@@ -1,0 +1,117 @@
+#include "output/draft.h"
+
+#include "base/fd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct Draft {
+	char *path;
+	char *folder; /* absolute */
+	char *hidden;
+	char *note;
+	int fd;
+	int64_t size;
+};
+
+static bool fail(const Draft *draft, GError **error)
+{
+	return error_set_errno(error, ERROR_SYSTEM, "cannot write %s", draft->path);
+}
+
+static bool create(Draft *draft, Scratch *scratch, GError **error)
+{
+	/* A rename would replace a device, such as /dev/null, for everyone. */
+	struct stat there;
+	if (stat(draft->path, &there) == 0 && !S_ISREG(there.st_mode))
+		return error_set(error, ERROR_SYSTEM, "cannot write %s: it is not a regular file",
+				 draft->path);
+
+	uint64_t token = 0;
+	if (getrandom(&token, sizeof token, 0) < 0 || g_mkdir_with_parents(draft->folder, ACCESSPERMS) < 0)
+		return fail(draft, error);
+	g_autofree char *name = g_strdup_printf(".partrun-%016" PRIx64, token);
+	draft->hidden = g_build_filename(draft->folder, name, NULL);
+	draft->note = scratch_adopt(scratch, name, draft->hidden, error);
+	if (!draft->note)
+		return false;
+	draft->fd = open(draft->hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+	return draft->fd >= 0 || fail(draft, error);
+}
+
+Draft *draft_new(const char *path, Scratch *scratch, GError **error)
+{
+	g_autofree char *here = g_path_is_absolute(path) ? g_strdup("/") : g_get_current_dir();
+	g_autofree char *folder = g_path_get_dirname(path);
+	Draft *draft = g_new(Draft, 1);
+	*draft = (Draft){ .path = g_strdup(path), .folder = g_build_filename(here, folder, NULL), .fd = -1 };
+	if (!create(draft, scratch, error))
+		g_clear_pointer(&draft, draft_free);
+	return draft;
+}
+
+void draft_free(Draft *draft)
+{
+	if (!draft)
+		return;
+	fd_close(&draft->fd);
+	if (draft->hidden)
+		unlink(draft->hidden);
+	if (draft->note)
+		unlink(draft->note);
+	g_free(draft->path);
+	g_free(draft->folder);
+	g_free(draft->hidden);
+	g_free(draft->note);
+	g_free(draft);
+}
+
+static bool wake(Draft *draft, GError **error)
+{
+	if (draft->fd < 0)
+		draft->fd = open(draft->hidden, O_RDWR | O_CLOEXEC);
+	return draft->fd >= 0 || fail(draft, error);
+}
+
+bool draft_append(void *context, const char *bytes, size_t size, GError **error)
+{
+	Draft *draft = context;
+	if (!wake(draft, error))
+		return false;
+	if (!fd_write_at(draft->fd, bytes, size, draft->size))
+		return fail(draft, error);
+	draft->size += (int64_t)size;
+	return true;
+}
+
+Spool *draft_contents(Draft *draft, GError **error)
+{
+	return wake(draft, error) ? spool_of_file(draft->fd, draft->path, 0, draft->size) : NULL;
+}
+
+bool draft_rest(Draft *draft, GError **error)
+{
+	int fd = draft->fd;
+	draft->fd = -1;
+	return fd < 0 || close(fd) == 0 || fail(draft, error);
+}
+
+bool draft_publish(Draft *draft, GError **error)
+{
+	if (!wake(draft, error))
+		return false;
+	if (fsync(draft->fd) < 0 || rename(draft->hidden, draft->path) < 0)
+		return fail(draft, error);
+	g_clear_pointer(&draft->hidden, g_free);
+	/* The new name must be on disk before the task is recorded as completed. A folder that may be written
+	 * but not read cannot be synced, and neither can one on some file systems. */
+	AUTO_FD int folder = open(draft->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (folder >= 0 && fsync(folder) < 0 && errno != EINVAL)
+		return fail(draft, error);
+	return draft_rest(draft, error);
+}

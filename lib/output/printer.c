@@ -1,0 +1,100 @@
+#include "output/printer.h"
+
+#include "base/fd.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+	BUFFER_SIZE = 64 * 1024,
+};
+
+typedef struct {
+	Printer *printer;
+	const char *tag;
+	bool in_dropped_line;
+	bool in_line;
+} Job;
+
+void printer_init(Printer *printer, int fd)
+{
+	*printer = (Printer){ .fd = fd, .buffer = g_string_new(NULL) };
+}
+
+void printer_clear(Printer *printer)
+{
+	g_string_free(printer->buffer, true);
+}
+
+static bool write_out(Printer *printer, const char *bytes, size_t size, GError **error)
+{
+	for (size_t done = 0; done < size;) {
+		errno = EINTR;
+		ssize_t written = printer->called_off ? -1
+						      : fd_write_some(printer->fd, bytes + done,
+								      MIN(size - done, BUFFER_SIZE));
+		if (written < 0 && (errno != EINTR || printer->called_off)) {
+			printer->cause = errno;
+			return error_set_errno(error, ERROR_SYSTEM, "cannot write to standard %s",
+					       printer->fd == STDOUT_FILENO ? "output" : "error");
+		}
+		done += (size_t)MAX(written, 0);
+		printer->written += (size_t)MAX(written, 0);
+	}
+	return true;
+}
+
+bool printer_flush(Printer *printer, GError **error)
+{
+	bool written = write_out(printer, printer->buffer->str, printer->buffer->len, error);
+	g_string_truncate(printer->buffer, 0);
+	return written;
+}
+
+static bool put(Printer *printer, const char *bytes, size_t size, GError **error)
+{
+	if (printer->buffer->len + size > BUFFER_SIZE && !printer_flush(printer, error))
+		return false;
+	if (size >= BUFFER_SIZE)
+		return write_out(printer, bytes, size, error);
+	g_string_append_len(printer->buffer, bytes, (gssize)size);
+	return true;
+}
+
+static bool print_piece(void *context, const char *bytes, size_t size, GError **error)
+{
+	Job *job = context;
+	while (size > 0) {
+		const char *line_end = job->tag || job->in_dropped_line ? memchr(bytes, '\n', size) : NULL;
+		size_t length = line_end ? (size_t)(line_end - bytes) + 1 : size;
+		if (job->in_dropped_line) {
+			job->in_dropped_line = !line_end;
+		} else {
+			if (job->tag && !job->in_line &&
+			    !put(job->printer, job->tag, strlen(job->tag), error))
+				return false;
+			if (!put(job->printer, bytes, length, error))
+				return false;
+			job->in_line = bytes[length - 1] != '\n';
+		}
+		bytes += length;
+		size -= length;
+	}
+	return true;
+}
+
+bool printer_print(Printer *printer, const Parcel *parcel, GError **error)
+{
+	Job job = { .printer = printer,
+		    .tag = parcel->tag,
+		    .in_dropped_line = parcel->has_header && printer->has_header };
+	printer->has_header |= parcel->has_header && spool_size(parcel->spool) > 0;
+	return spool_read(parcel->spool, print_piece, &job, error) &&
+	       (!job.in_line || !parcel->whole_lines || put(printer, "\n", 1, error));
+}
+
+uint64_t printer_end(const Printer *printer)
+{
+	return printer->written + printer->buffer->len;
+}

@@ -1,0 +1,113 @@
+#include "present/plan.h"
+
+#include "base/show.h"
+#include "present/sheet.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct {
+	Plan *plan;
+	Sheet sheet;
+	size_t width;
+	Command command;
+	char *path;
+	const double *weight; /* NULL if nothing was weighed */
+} Rehearsal;
+
+static json_t *strings_as_json(const char *strings, size_t size, size_t stride)
+{
+	json_t *list = json_array();
+	for (const char *at = strings; at < strings + size; at += record_size(at, stride))
+		json_array_append_new(list, json_from_text(at));
+	return list;
+}
+
+static void put_json(Rehearsal *rehearsal, const Entry *entry)
+{
+	const GString *arguments = rehearsal->command.arguments;
+	sheet_put_json(&rehearsal->sheet,
+		       json_pack("{sI so sI so so so so so}", "task", (json_int_t)entry->number, "thread",
+				 sheet_json_number(entry->thread), "size", (json_int_t)entry->count, "weight",
+				 rehearsal->weight ? json_real(*rehearsal->weight) : json_null(), "elements",
+				 strings_as_json(entry->records, entry->size, rehearsal->width), "command",
+				 strings_as_json(arguments->str, arguments->len, 1), "output_file",
+				 json_from_text(rehearsal->path), "done_in_run",
+				 sheet_json_number(entry->earlier.run ? entry->earlier.run : -1)));
+}
+
+static void append_words(GString *line, const char *strings, size_t size, size_t stride)
+{
+	for (const char *at = strings; at < strings + size; at += record_size(at, stride))
+		show_word(g_string_append(line, at > strings ? " " : ""), at);
+}
+
+static void put_comment(Rehearsal *rehearsal, const Entry *entry)
+{
+	GString *line = rehearsal->sheet.line;
+	if (entry->thread == ANY_THREAD)
+		g_string_printf(line, "# task %" PRId64, entry->number);
+	else
+		g_string_printf(line, "# thread %d", entry->thread);
+	if (entry->count > 0)
+		g_string_append_printf(line, ": %zu element%s", entry->count, entry->count == 1 ? "" : "s");
+	if (entry->count > 0 && rehearsal->weight)
+		g_string_append_printf(line, ", weight %.15g", *rehearsal->weight);
+	if (entry->earlier.run)
+		g_string_append_printf(line, ", done in run %" PRId64, entry->earlier.run);
+	append_words(g_string_append(line, entry->count > 0 ? ": " : ""), entry->records, entry->size,
+		     rehearsal->width);
+	sheet_put_line(&rehearsal->sheet);
+}
+
+static void put_text(Rehearsal *rehearsal, const Entry *entry)
+{
+	Sheet *sheet = &rehearsal->sheet;
+	bool persistent = rehearsal->plan->scope.options->persistent;
+	bool starts = !entry->earlier.run && !(persistent && sheet->rows > 0);
+	if (entry->thread != ANY_THREAD || entry->earlier.run || rehearsal->weight || persistent)
+		put_comment(rehearsal, entry);
+	if (!starts)
+		return;
+	append_words(sheet->line, rehearsal->command.arguments->str, rehearsal->command.arguments->len, 1);
+	if (rehearsal->path && !persistent)
+		show_word(g_string_append(sheet->line, " > "), rehearsal->path);
+	sheet_put_line(sheet);
+}
+
+static bool put_task(const Entry *entry, void *context, GError **error)
+{
+	Rehearsal *rehearsal = context;
+	Plan *plan = rehearsal->plan;
+	Binding binding = plan_binding(plan, entry);
+	g_autofree char *path =
+		plan->scope.options->output_file ? work_output_path(plan->work, &binding, error) : NULL;
+	if (plan->scope.options->persistent)
+		binding.count = 0;
+	if (*error || !work_command(plan->work, &binding, true, &rehearsal->command, error))
+		return false;
+	rehearsal->path = path;
+	rehearsal->weight =
+		plan->weights->len ? &g_array_index(plan->weights, double, entry->number - 1) : NULL;
+	(rehearsal->sheet.json ? put_json : put_text)(rehearsal, entry);
+	return true;
+}
+
+bool present_plan(Plan *plan, bool json, GError **error)
+{
+	g_autoptr(GString) arguments = g_string_new(NULL);
+	g_autoptr(GString) variables = g_string_new(NULL);
+	if (json)
+		printf("{\"threads\": %" PRId64 ", \"tasks\": ", plan->scope.options->threads);
+	Rehearsal rehearsal = {
+		.plan = plan,
+		.sheet = sheet_open(json, NULL),
+		.width = g_strv_length((char **)plan->scope.fields) + 1,
+		.command = { arguments, variables },
+	};
+	bool shown = manifest_visit(plan->manifest, put_task, &rehearsal, error);
+	sheet_close(&rehearsal.sheet);
+	if (json)
+		puts("}");
+	return shown;
+}

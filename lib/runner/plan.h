@@ -1,0 +1,45 @@
+/* A run's plan: its list, read and dealt into tasks, and its WORK, checked against each of them. */
+#pragma once
+
+#include "dimension/dimension.h"
+#include "source/ledger.h"
+#include "store/runs.h"
+#include "work/work.h"
+
+typedef struct {
+	Scope scope;
+	Work *work; /* NULL until the plan is made */
+	const char *folder;
+	Manifest *manifest;
+	GArray *weights; /* a double for each task, from 0; empty if nothing was weighed */
+
+	/* A list that is read while it runs: the manifest is still to be filled, with the ledger's help. */
+	bool streams;
+	Ledger *ledger;
+
+	GArray *progress; /* on a resume: see past_progress */
+	GHashTable *output_paths;
+} Plan;
+
+/* Borrows the options, and the run's date and folder. */
+Plan *plan_new(const Options *options, const Run *run);
+/* Accepts NULL. */
+void plan_free(Plan *plan);
+
+/* Whether any dimension is read from standard input, from a file, or from a command. */
+bool plan_reads_stdin(const Options *options);
+bool plan_reads_file(const Options *options);
+bool plan_runs_command(const Options *options);
+/* What ends each element in a share, and on a persistent worker's input. */
+char plan_separator(const Options *options);
+
+/* Reads the dimensions, and sets the run's fields, fingerprint, task count and end of input. `past` is the
+ * store that earlier runs are in, or NULL. After a failure the run has no fields. */
+bool plan_make(Plan *plan, Run *run, Store *past, ListCommand run_command, void *context, GError **error);
+/* Takes the plan from a stored run that has fields. */
+bool plan_restore(Plan *plan, const Run *run, Store *store, GError **error);
+
+Binding plan_binding(const Plan *plan, const Entry *entry);
+
+/* Refuses a task whose --output-file is another's. plan_make has done so unless the plan streams. */
+bool plan_claim_output(Plan *plan, const Entry *entry, GError **error);

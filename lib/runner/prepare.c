@@ -1,0 +1,140 @@
+/* The first half of runner.h: all that comes before a run begins. */
+#include "runner/state.h"
+#include "runner/steps.h"
+#include "runner/surroundings.h"
+#include "settings/verb.h"
+#include "store/past.h"
+
+#include <time.h>
+#include <unistd.h>
+
+static Runner *runner_new(const Options *options)
+{
+	Runner *runner = g_new0(Runner, 1);
+	runner->options = options;
+	runner->signals.fd = -1;
+	runner->descriptor_limit = surroundings_prepare();
+	return runner;
+}
+
+static Run *run_of(const Options *options)
+{
+	time_t now = time(NULL);
+	struct tm local;
+	char today[sizeof "-2147483648-12-31"];
+	strftime(today, sizeof today, "%F", localtime_r(&now, &local));
+
+	Run *run = g_new0(Run, 1);
+	run->name = g_strdup(options->name);
+	run->verb = g_strdup(verb_name(options->verb));
+	run->folder = g_get_current_dir();
+	run->today = g_strdup(today);
+	run->definition = options_save(options);
+	return run;
+}
+
+static bool open_stores(Runner *runner, GError **error)
+{
+	const Options *options = runner->options;
+	if (!options->dry_run) {
+		runner->store = runner->past = store_open(options->state, error);
+		return runner->store != NULL;
+	}
+	if (options->name && store_exists(options->state) &&
+	    !(runner->past = store_open(options->state, error)))
+		return false;
+	return !plan_runs_command(options) || (runner->store = store_open_throwaway(error));
+}
+
+static bool claim_name(Runner *runner, GError **error)
+{
+	const Options *options = runner->options;
+	return !options->name || options->dry_run ||
+	       run_claim_name(runner->store, options->name, options->if_running == IF_RUNNING_WAIT, error);
+}
+
+/* A list command is one of the run's steps, and a file may be what the prolog is there to make. */
+static bool plans_later(const Options *options)
+{
+	return plan_runs_command(options) ||
+	       (options->prolog && !options->dry_run && plan_reads_file(options));
+}
+
+Runner *runner_prepare(const Options *options, GError **error)
+{
+	g_autoptr(Runner) runner = runner_new(options);
+	Run *run = runner->run = run_of(options);
+	Plan *plan = runner->plan = plan_new(options, run);
+	if (!steps_check(&plan->scope, error) ||
+	    (options->once && !(run->once_key = work_once_key(&plan->scope, error))))
+		return NULL;
+	if (!open_stores(runner, error) || !claim_name(runner, error))
+		return NULL;
+	if (!plans_later(options) && !plan_make(plan, run, runner->past, NULL, NULL, error))
+		return NULL;
+	return g_steal_pointer(&runner);
+}
+
+static bool restore_options(Runner *runner, const Run *run, GError **error)
+{
+	Verb verb;
+	if (!verb_from_name(run->verb, &verb, error))
+		return false;
+	runner->restored = options_restore(verb, run->definition, runner->options, error);
+	runner->options = runner->restored;
+	return runner->restored != NULL;
+}
+
+static bool enter_folder(const char *folder, GError **error)
+{
+	if (chdir(folder) < 0)
+		return error_set_errno(error, ERROR_INPUT, "cannot enter the run's folder %s", folder);
+	g_setenv("PWD", folder, true);
+	return true;
+}
+
+Runner *runner_prepare_resume(const Options *options, GError **error)
+{
+	g_autoptr(Runner) runner = runner_new(options);
+	Store *store = runner->store = runner->past = store_open_existing(options->state, error);
+	g_autoptr(Run) found = store ? run_find(store, g_ptr_array_index(options->operands, 0), error) : NULL;
+	if (!found || !restore_options(runner, found, error) ||
+	    !run_claim(store, found->id, runner->options->if_running == IF_RUNNING_WAIT, error))
+		return NULL;
+
+	/* Only now can it no longer change. */
+	Run *run = runner->run = run_load(store, found->id, error);
+	if (!run)
+		return NULL;
+	if (run->exit_status == 0)
+		return (runner->response = response_read(store, run->id, error)) ? g_steal_pointer(&runner)
+										 : NULL;
+	runner->plan = plan_new(runner->options, run);
+	if (!claim_name(runner, error) || !past_check_latest(store, run, error) ||
+	    !enter_folder(run->folder, error) ||
+	    (run->fields && !plan_restore(runner->plan, run, store, error)))
+		return NULL;
+	return g_steal_pointer(&runner);
+}
+
+const Options *runner_options(const Runner *runner)
+{
+	return runner->options;
+}
+
+void runner_free(Runner *runner)
+{
+	if (!runner)
+		return;
+	if (runner->past != runner->store)
+		store_close(runner->past);
+	store_close(runner->store);
+	plan_free(runner->plan);
+	run_free(runner->run);
+	options_free(runner->restored);
+	task_free(runner->main);
+	g_free(runner->stop_cause);
+	json_decref(runner->response);
+	g_clear_error(&runner->error);
+	g_free(runner);
+}

@@ -1,0 +1,35 @@
+/* Takes a run from its options to its response. One runner to a process, on its first thread. */
+#pragma once
+
+#include "base/json.h"
+#include "runner/plan.h"
+
+typedef struct Runner Runner;
+
+/* Does all that can refuse a run before anything is stored or started: takes its name, reads its list and
+ * checks its WORK. It may wait, for the name or for input, and leaves signals as they are. Borrows the
+ * options. */
+Runner *runner_prepare(const Options *options, GError **error);
+/* The same for what an earlier run left unfinished. `options` are those of `resume`. */
+Runner *runner_prepare_resume(const Options *options, GError **error);
+
+typedef struct {
+	json_t *response; /* NULL if it could not be stored; the caller's */
+	GError *error;    /* one that the response does not tell of, or NULL; the caller's */
+	int signal;       /* by which the process is to end, or 0 */
+	bool can_speak;   /* standard error still has a reader */
+} Conclusion;
+
+/* Runs it, and leaves nothing running. `began_at` is when its deadline started, in monotonic microseconds.
+ * The signals that stop a run are blocked from here on. */
+Conclusion runner_execute(Runner *runner, int64_t began_at);
+/* For --dry-run: runs only the list command, if there is one, and returns the plan, which stays the runner's.
+ */
+Plan *runner_rehearse(Runner *runner, int64_t began_at, GError **error);
+
+/* The options in force, which on a resume are the earlier run's. */
+const Options *runner_options(const Runner *runner);
+
+/* Lets go of the run's locks. Accepts NULL. */
+void runner_free(Runner *runner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)

@@ -1,0 +1,41 @@
+/* What the parts of a runner share. For this folder only. */
+#pragma once
+
+#include "executor/brood.h"
+#include "output/output.h"
+#include "runner/runner.h"
+#include "store/journal.h"
+#include "store/response.h"
+
+struct Runner {
+	/* From its preparation on. */
+	const Options *options;
+	Options *restored;
+	uint64_t descriptor_limit;
+	Store *store;
+	Store *past; /* where earlier runs are: `store`, but in a dry run another or none */
+	Run *run;
+	Plan *plan;
+
+	/* While it executes. */
+	Loop *loop;
+	Scratch *scratch;
+	Journal *journal;
+	Brood *brood;
+	Output *output;
+	Task *main; /* its own status row */
+	struct Phase *phase;
+
+	/* See stop.h. */
+	Stop stop;
+	char *stop_cause;
+	int signal;
+	int64_t signalled_at;
+	int64_t deadline_at;
+	Watch signals;
+	Timer deadline;
+	Timer reader_check;
+
+	json_t *response;
+	GError *error;
+};

@@ -1,0 +1,160 @@
+#include "runner/steps.h"
+
+#include "base/fd.h"
+#include "executor/process.h"
+#include "runner/attempt.h"
+#include "runner/main_row.h"
+#include "runner/stop.h"
+#include "store/ending.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* The bits of Run.steps_done. */
+enum {
+	DONE_PROLOG = 1,
+	DONE_ON_SUCCESS = 2,
+};
+
+typedef struct {
+	const char *name;
+	const char *script;
+	const char *input; /* a path, or NULL */
+	GString *gather;
+} Step;
+
+static bool describe(void *context, const Task *task, Launch *launch, GError **error)
+{
+	const Runner *runner = context;
+	const Step *step = runner->phase->context;
+	launch->input = g_strdup(step->input);
+	return work_step_command(&runner->plan->scope, step->script, task->attempt, &launch->command, error);
+}
+
+static bool run_step(Runner *runner, Step step)
+{
+	ProcessSetup setup = {
+		.threads = 1, .describe = describe, .events = &attempt_events, .context = runner
+	};
+	Phase phase = {
+		.runner = runner,
+		.policy = { .at_once = 1 },
+		.executor = process_executor_new(runner->loop, runner->brood, &setup),
+		.step = step.name,
+		.gather = step.gather,
+		.context = &step,
+	};
+	main_row_show(runner, step.name);
+	phase_begin(&phase);
+	phase_add_step(&phase, 0);
+	bool completed = phase_run(&phase);
+	phase.executor->free(phase.executor);
+	main_row_show(runner, NULL);
+	return completed;
+}
+
+/* For a step that a resume must not repeat: a prolog may have emptied what the tasks have filled since. */
+static bool run_step_once(Runner *runner, Step step, unsigned bit)
+{
+	if (!step.script || runner->run->steps_done & bit)
+		return true;
+	if (!run_step(runner, step))
+		return false;
+	runner->run->steps_done |= bit;
+	journal_touch_run(runner->journal);
+	return journal_flush(runner->journal);
+}
+
+bool steps_run_prolog(Runner *runner)
+{
+	return run_step_once(runner, (Step){ .name = "prolog", .script = runner->options->prolog },
+			     DONE_PROLOG);
+}
+
+GBytes *steps_run_list(const char *script, void *context, GError **error)
+{
+	Runner *runner = context;
+	g_autoptr(GString) list = g_string_new(NULL);
+	stop_expose(false);
+	bool completed = run_step(runner, (Step){ .name = "list command", .script = script, .gather = list });
+	/* The plan goes on to use the store, and may wait for standard input. */
+	journal_flush(runner->journal);
+	stop_expose(true);
+	if (completed)
+		return g_string_free_to_bytes(g_steal_pointer(&list));
+	error_set(error, ERROR_FAILED, "list command: %s", runner->main->cause);
+	return NULL;
+}
+
+/* The last steps run even when the state has failed, with as much of a response as is known then. */
+static json_t *response_so_far(Runner *runner)
+{
+	g_autoptr(GError) error = NULL;
+	json_t *response = journal_flush(runner->journal)
+				   ? ending_preview(runner->store, runner->run, runner->stop, &error)
+				   : NULL;
+	if (response)
+		return response;
+	if (error)
+		stop_on_error(runner, error);
+	return json_pack("{sI so ss si so s{} s{} s[]}", "run", (json_int_t)runner->run->id, "name",
+			 json_from_text(runner->run->name), "outcome", "failure", "exit_status",
+			 runner->stop.exit_status, "summary", json_from_text(runner->stop_cause), "tasks",
+			 "counters", "messages");
+}
+
+/* In memory, as the disk may be what has failed. Returns the path at which a keeper can open *fd. */
+static char *offer(const json_t *response, int *fd, GError **error)
+{
+	g_autoptr(GString) json = g_string_new(NULL);
+	json_append(json, response);
+	g_string_append_c(json, '\n');
+	*fd = memfd_create("response", MFD_CLOEXEC);
+	if (*fd >= 0 && fd_write_at(*fd, json->str, json->len, 0))
+		return g_strdup_printf("/proc/%d/fd/%d", getpid(), *fd);
+	error_set_errno(error, ERROR_SYSTEM, "cannot pass on the response");
+	return NULL;
+}
+
+static void run_with_response(Runner *runner, Step step, const json_t *response, unsigned bit)
+{
+	g_autoptr(GError) error = NULL;
+	AUTO_FD int fd = -1;
+	g_autofree char *path = step.script ? offer(response, &fd, &error) : NULL;
+	step.input = path;
+	if (error)
+		stop_on_error(runner, error);
+	run_step_once(runner, step, bit);
+}
+
+void steps_run_last(Runner *runner)
+{
+	const Options *options = runner->options;
+	if (options->on_success || options->on_failure) {
+		g_autoptr(json_t) response = response_so_far(runner);
+		if (json_number_at(response, "exit_status") == 0)
+			run_with_response(runner,
+					  (Step){ .name = "on-success", .script = options->on_success },
+					  response, DONE_ON_SUCCESS);
+		else
+			run_with_response(runner,
+					  (Step){ .name = "on-failure", .script = options->on_failure },
+					  response, 0);
+	}
+	if (options->epilog) {
+		g_autoptr(json_t) response = response_so_far(runner);
+		run_with_response(runner, (Step){ .name = "epilog", .script = options->epilog }, response, 0);
+	}
+}
+
+bool steps_check(const Scope *scope, GError **error)
+{
+	const Options *options = scope->options;
+	if (!options->prolog && !options->on_success && !options->on_failure && !options->epilog &&
+	    !plan_runs_command(options))
+		return true;
+	g_autoptr(GString) arguments = g_string_new(NULL);
+	g_autoptr(GString) variables = g_string_new(NULL);
+	/* It checks every step of the run, whichever script it is given. */
+	return work_step_command(scope, "", 1, &(Command){ arguments, variables }, error);
+}

@@ -1,0 +1,106 @@
+#include "source/batcher.h"
+
+struct Batcher {
+	Manifest *manifest;
+	size_t batch;
+	Ledger *ledger;
+	GString *element;
+
+	/* The task being filled. */
+	GString *records;
+	size_t count;
+	Receipt earlier;
+	double weight;
+	GArray *weights;
+};
+
+Batcher *batcher_new(Manifest *manifest, size_t batch, Ledger *ledger)
+{
+	Batcher *batcher = g_new(Batcher, 1);
+	*batcher = (Batcher){
+		.manifest = manifest,
+		.batch = batch,
+		.ledger = ledger,
+		.element = g_string_new(NULL),
+		.records = g_string_new(NULL),
+	};
+	return batcher;
+}
+
+void batcher_free(Batcher *batcher)
+{
+	if (!batcher)
+		return;
+	g_string_free(batcher->element, true);
+	g_string_free(batcher->records, true);
+	g_free(batcher);
+}
+
+void batcher_flush(Batcher *batcher)
+{
+	if (batcher->count == 0)
+		return;
+	Entry entry = {
+		.thread = ANY_THREAD,
+		.records = batcher->records->str,
+		.size = batcher->records->len,
+		.count = batcher->count,
+		.earlier = batcher->earlier,
+	};
+	manifest_add(batcher->manifest, &entry);
+	if (batcher->weights)
+		g_array_append_val(batcher->weights, batcher->weight);
+	g_string_truncate(batcher->records, 0);
+	batcher->count = 0;
+	batcher->weight = 0;
+}
+
+static void add_record(Batcher *batcher, const char *record, size_t size, bool has_namesakes, double weight)
+{
+	Receipt earlier = { 0 };
+	if (batcher->ledger)
+		ledger_claim_element(batcher->ledger, record, size, has_namesakes, &earlier);
+	if (earlier.task || earlier.run != batcher->earlier.run)
+		batcher_flush(batcher);
+	if (batcher->count == 0)
+		batcher->earlier = earlier;
+	g_string_append_len(batcher->records, record, (gssize)size);
+	batcher->weight += weight;
+	if (++batcher->count == batcher->batch)
+		batcher_flush(batcher);
+}
+
+void batcher_add(const char *element, size_t length, void *batcher)
+{
+	GString *record = ((Batcher *)batcher)->element;
+	g_string_append_len(g_string_truncate(record, 0), element, (gssize)length);
+	add_record(batcher, record->str, length + 1, false, 0);
+}
+
+/* Maps each element to whether it is listed more than once. */
+static GHashTable *find_namesakes(const ElementList *list)
+{
+	GHashTable *repeated = g_hash_table_new(g_str_hash, g_str_equal);
+	for (size_t i = 0; i < element_list_count(list); i++) {
+		char *element = (char *)element_list_record(list, i, NULL);
+		g_hash_table_insert(repeated, element,
+				    g_hash_table_contains(repeated, element) ? element : NULL);
+	}
+	return repeated;
+}
+
+void batcher_add_list(Batcher *batcher, const ElementList *list, const double *element_weights,
+		      GArray *weights)
+{
+	g_autoptr(GHashTable) namesakes =
+		batcher->ledger && *element_list_fields(list) ? find_namesakes(list) : NULL;
+	batcher->weights = element_weights ? weights : NULL;
+	for (size_t i = 0; i < element_list_count(list); i++) {
+		size_t size;
+		const char *record = element_list_record(list, i, &size);
+		add_record(batcher, record, size, namesakes && g_hash_table_lookup(namesakes, record),
+			   element_weights ? element_weights[i] : 0);
+	}
+	batcher_flush(batcher);
+	batcher->weights = NULL;
+}

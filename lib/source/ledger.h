@@ -1,0 +1,22 @@
+/* What was completed under one --once key. Each piece of work can be claimed as often as it was done. */
+#pragma once
+
+#include "source/manifest.h"
+
+typedef struct Ledger Ledger;
+
+Ledger *ledger_new(void);
+/* Accepts NULL. */
+void ledger_free(Ledger *ledger);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
+
+/* Enters a completed task whose records hold `width` strings each: a share as a whole, or else each of its
+ * elements. */
+void ledger_enter(Ledger *ledger, const Entry *entry, size_t width, const Receipt *receipt);
+
+/* Each claim fills *receipt, with a run of 0 if the work is still to be done. Of the elements of one earlier
+ * task only the first to be claimed gets its number and its output. */
+void ledger_claim_share(Ledger *ledger, const Entry *share, Receipt *receipt);
+/* An element's attributes may have changed since, unless they are what tells it from its namesakes. */
+void ledger_claim_element(Ledger *ledger, const char *record, size_t size, bool has_namesakes,
+			  Receipt *receipt);

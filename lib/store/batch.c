@@ -1,0 +1,217 @@
+#include "store/batch.h"
+
+#include "source/manifest.h"
+
+#include <string.h>
+
+enum {
+	/* Offset 0 holds no text, and so stands for NULL. */
+	NO_TEXT = 0,
+};
+
+typedef struct {
+	int64_t number;
+	int thread;
+	int attempt;
+	TaskState state;
+	int exit_code;
+	int64_t started_at;
+	int64_t ready_at;
+	int64_t finished_at;
+	int64_t progress_done;
+	int64_t progress_total;
+	int64_t earlier_run;
+	int64_t earlier_task;
+	int64_t saved_offset;
+	int64_t saved_size;
+	size_t element;
+	size_t cause;
+} Row;
+
+typedef struct {
+	NoteKind kind;
+	int64_t task;
+	int thread;
+	int attempt;
+	size_t label;
+	size_t bytes;
+	size_t size;
+} Note;
+
+void batch_init(Batch *batch)
+{
+	*batch = (Batch){
+		.rows = g_array_new(false, false, sizeof(Row)),
+		.notes = g_array_new(false, false, sizeof(Note)),
+		.texts = g_string_new("-"),
+		.pages = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
+	};
+}
+
+void batch_empty(Batch *batch)
+{
+	g_array_set_size(batch->rows, 0);
+	g_array_set_size(batch->notes, 0);
+	g_string_truncate(batch->texts, 1);
+	g_ptr_array_set_size(batch->pages, 0);
+	batch->has_completions = batch->has_run = false;
+}
+
+void batch_clear(Batch *batch)
+{
+	g_array_unref(batch->rows);
+	g_array_unref(batch->notes);
+	g_string_free(batch->texts, true);
+	g_ptr_array_unref(batch->pages);
+}
+
+size_t batch_size(const Batch *batch)
+{
+	return batch->rows->len * sizeof(Row) + batch->notes->len * sizeof(Note) + batch->texts->len - 1 +
+	       batch->pages->len + batch->has_run;
+}
+
+/* Ends the text that begins at `start`. Clients choke on a text column that is not UTF-8. */
+static size_t end_text(GString *texts, size_t start)
+{
+	if (!g_utf8_validate(texts->str + start, -1, NULL)) {
+		g_autofree char *valid = g_utf8_make_valid(texts->str + start, -1);
+		g_string_append(g_string_truncate(texts, start), valid);
+	}
+	g_string_append_c(texts, '\0');
+	return start;
+}
+
+static size_t add_text(GString *texts, const char *text)
+{
+	size_t start = texts->len;
+	return text ? end_text(g_string_append(texts, text), start) : NO_TEXT;
+}
+
+static size_t add_element(GString *texts, const Task *task)
+{
+	size_t start = texts->len;
+	if (task->count == 0)
+		return NO_TEXT;
+	records_describe(texts, task->records, task->size, task->count);
+	return end_text(texts, start);
+}
+
+void batch_add_row(Batch *batch, const Task *task)
+{
+	bool done_earlier = task->state == TASK_SKIPPED;
+	Row row = {
+		.number = task->number,
+		.thread = task->thread,
+		.attempt = task->attempt,
+		.state = task->state,
+		.exit_code = task->exit_code,
+		.started_at = task->started_at,
+		.ready_at = task->ready_at,
+		.finished_at = task_state_is_final(task->state) ? task->finished_at : 0,
+		.progress_done = task->progress_done,
+		.progress_total = task->progress_total,
+		.earlier_run = done_earlier ? task->earlier.run : 0,
+		.earlier_task = done_earlier ? task->earlier.task : 0,
+		.saved_offset = task->saved.offset,
+		.saved_size = task->saved.size,
+	};
+	row.element = add_element(batch->texts, task);
+	row.cause = add_text(batch->texts, task->cause);
+	g_array_append_val(batch->rows, row);
+	batch->has_completions |= task->state == TASK_COMPLETED;
+}
+
+void batch_add_note(Batch *batch, NoteKind kind, const Task *task, const char *label, const void *bytes,
+		    size_t size)
+{
+	Note note = { .kind = kind,
+		      .task = task->number,
+		      .thread = task->thread,
+		      .attempt = task->attempt,
+		      .size = size };
+	note.label = add_text(batch->texts, label);
+	note.bytes = batch->texts->len;
+	g_string_append_len(batch->texts, bytes, (gssize)size);
+	if (kind == NOTE_MESSAGE)
+		end_text(batch->texts, note.bytes);
+	g_array_append_val(batch->notes, note);
+}
+
+static DbValue text_at(const Batch *batch, size_t offset)
+{
+	return db_text(offset == NO_TEXT ? NULL : batch->texts->str + offset);
+}
+
+static DbValue wall_time(int64_t monotonic, int64_t offset)
+{
+	return db_int_unless(monotonic ? (monotonic + offset) / G_TIME_SPAN_MILLISECOND : 0, 0);
+}
+
+static void write_row(const Batch *batch, const Row *row, Db *db, int64_t run, int64_t clock_offset)
+{
+	db_run(db, "INSERT OR REPLACE INTO tasks VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	       db_int(run), db_int(row->number), db_int_unless(row->thread, ANY_THREAD),
+	       text_at(batch, row->element), db_int(row->attempt), db_text(task_state_name(row->state)),
+	       db_int_unless(row->exit_code, NO_EXIT_CODE), wall_time(row->started_at, clock_offset),
+	       wall_time(row->ready_at, clock_offset), wall_time(row->finished_at, clock_offset),
+	       text_at(batch, row->cause), db_int_unless(row->progress_done, row->progress_total ? -1 : 0),
+	       db_int_unless(row->progress_total, 0), db_int_unless(row->earlier_run, 0),
+	       db_int_unless(row->earlier_task, 0), db_int_unless(row->saved_offset, 0),
+	       db_int_unless(row->saved_size, 0));
+}
+
+static DbValue amount_at(const char *bytes)
+{
+	long double amount;
+	memcpy(&amount, bytes, sizeof amount);
+	if (amount >= INT64_MIN && amount <= INT64_MAX && amount == (int64_t)amount)
+		return db_int((int64_t)amount);
+	return (DbValue){ .type = SQLITE_FLOAT, .real = (double)amount };
+}
+
+static void write_note(const Batch *batch, const Note *note, Db *db, int64_t run)
+{
+	const char *bytes = batch->texts->str + note->bytes;
+	DbValue label = text_at(batch, note->label);
+	switch (note->kind) {
+	case NOTE_MESSAGE:
+		db_run(db, "INSERT INTO message VALUES(?, ?, ?, ?, ?, ?)", db_int(run), db_int(note->task),
+		       db_int_unless(note->thread, ANY_THREAD), label, db_text(bytes), db_int(note->attempt));
+		break;
+	case NOTE_COUNTER:
+		db_run(db, "INSERT INTO counters VALUES(?, ?, ?, ?, ?)", db_int(run), db_int(note->task),
+		       db_int(note->attempt), label, amount_at(bytes));
+		break;
+	case NOTE_LOG:
+		db_run(db, "INSERT INTO logs VALUES(?, ?, ?, ?, ?)", db_int(run), db_int(note->task),
+		       db_int(note->attempt), label, db_blob(bytes, note->size));
+		break;
+	}
+}
+
+static void write_run(const Run *run, Db *db)
+{
+	g_autoptr(GString) fields = g_string_new(NULL);
+	for (char **field = run->fields; field && *field; field++)
+		g_string_append_len(fields, *field, (gssize)strlen(*field) + 1);
+	db_run(db,
+	       "UPDATE runs SET fields = ?, fingerprint = ?, task_count = ?, input_ended = ?, steps_done = ? "
+	       "WHERE id = ?",
+	       run->fields ? db_blob(fields->str, fields->len) : db_text(NULL), db_text(run->fingerprint),
+	       db_int(run->task_count), db_int(run->input_ended), db_int(run->steps_done), db_int(run->id));
+}
+
+void batch_write(const Batch *batch, Db *db, int64_t run)
+{
+	int64_t clock_offset = g_get_real_time() - g_get_monotonic_time();
+	if (batch->has_run)
+		write_run(&batch->run, db);
+	for (guint i = 0; i < batch->pages->len; i++)
+		db_run(db, "INSERT INTO pages VALUES(?, ?)", db_int(run),
+		       db_bytes(g_ptr_array_index(batch->pages, i)));
+	for (guint i = 0; i < batch->rows->len; i++)
+		write_row(batch, &g_array_index(batch->rows, Row, i), db, run, clock_offset);
+	for (guint i = 0; i < batch->notes->len; i++)
+		write_note(batch, &g_array_index(batch->notes, Note, i), db, run);
+}

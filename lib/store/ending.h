@@ -1,0 +1,13 @@
+/* Closes a run's record: by its own main, or by whoever finds that its main has died. */
+#pragma once
+
+#include "store/response.h"
+
+/* Both give every task of the manifest a row in a final state, and return the response. The first is for
+ * main's last steps to read, and leaves the run open. */
+json_t *ending_preview(Store *store, const Run *run, Stop stop, GError **error);
+json_t *ending_record(Store *store, const Run *run, Stop stop, GError **error);
+
+/* Ends, as interrupted, every open run that has no main but perhaps the caller, and clears its scratch
+ * folder. So a main must not call it once its own run is open. */
+bool ending_recover(Store *store, GError **error);

@@ -1,0 +1,237 @@
+#include "store/journal.h"
+
+#include "loop/shuttle.h"
+#include "store/batch.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum {
+	COMMIT_INTERVAL_US = 10000,
+	BACKLOG_LIMIT = 1024 * 1024,
+};
+
+typedef struct {
+	int64_t task;
+	TaskState state;
+} Request;
+
+struct Journal {
+	Loop *loop;
+	Store *store;
+	const Run *run;
+	const JournalEvents *events;
+	void *context;
+	Shuttle *shuttle;
+	int64_t poll_interval_us;
+	Timer poll;
+	GQueue touched; /* of tasks */
+	Batch open;
+	int depends_on;
+	bool broken;
+
+	/* The shuttle's load. */
+	Batch loaded;
+	int sync_first;
+	int64_t loaded_at;
+	int64_t last_request;
+	GArray *requests;
+	GError *failure;
+};
+
+const char *severity_name(Severity severity)
+{
+	static const char *const names[SEVERITIES] = { "info", "warning", "error" };
+	return names[severity];
+}
+
+static void write_down(Journal *journal, Task *task)
+{
+	if (task->unrecorded.data)
+		g_queue_unlink(&journal->touched, &task->unrecorded);
+	task->unrecorded.data = NULL;
+	batch_add_row(&journal->open, task);
+}
+
+static void load(void *context)
+{
+	Journal *journal = context;
+	while (journal->touched.head)
+		write_down(journal, journal->touched.head->data);
+	journal->open.run = *journal->run;
+	if (journal->broken)
+		batch_empty(&journal->open);
+
+	Batch spare = journal->loaded;
+	journal->loaded = journal->open;
+	journal->open = spare;
+	journal->sync_first = journal->loaded.has_completions ? journal->depends_on : -1;
+	journal->loaded_at = g_get_monotonic_time();
+}
+
+static bool commit(Journal *journal, GError **error)
+{
+	Db *db = &journal->store->db;
+	if (journal->sync_first >= 0 && fdatasync(journal->sync_first) < 0)
+		return error_set_errno(error, ERROR_SYSTEM, "cannot save output in %s",
+				       journal->store->folder);
+	/* Only a completion, if it were lost with the machine, would make work run twice. */
+	db_begin(db, journal->loaded.has_completions ? DB_DURABLE : DB_WRITE);
+	batch_write(&journal->loaded, db, journal->run->id);
+	return db_commit(db, error);
+}
+
+static void read_requests(Journal *journal)
+{
+	Db *db = &journal->store->db;
+	g_autoptr(Rows) rows = db_query(
+		db, "SELECT rowid, task, state = 'running' FROM requests WHERE rowid > ? AND run_id = ?",
+		db_int(journal->last_request), db_int(journal->run->id));
+	while (db_next(db, rows)) {
+		Request request = { db_int_at(rows, 1), db_int_at(rows, 2) ? TASK_RUNNING : TASK_CANCELLED };
+		g_array_append_val(journal->requests, request);
+		journal->last_request = db_int_at(rows, 0);
+	}
+}
+
+static void work(void *context)
+{
+	Journal *journal = context;
+	if (batch_size(&journal->loaded) > 0 && !commit(journal, &journal->failure))
+		return;
+	read_requests(journal);
+	db_check(&journal->store->db, &journal->failure);
+}
+
+static void unload(void *context)
+{
+	Journal *journal = context;
+	batch_empty(&journal->loaded);
+	loop_schedule(journal->loop, &journal->poll, journal->loaded_at + journal->poll_interval_us);
+	for (guint i = 0; i < journal->requests->len; i++) {
+		const Request *request = &g_array_index(journal->requests, Request, i);
+		journal->events->request(journal->context, request->task, request->state);
+	}
+	g_array_set_size(journal->requests, 0);
+	journal->events->polled(journal->context, journal->loaded_at);
+
+	g_autoptr(GError) failure = g_steal_pointer(&journal->failure);
+	if (failure && !journal->broken) {
+		journal->broken = true;
+		journal->events->failed(journal->context, failure);
+	}
+}
+
+static void poll_due(void *journal)
+{
+	journal_poll(journal);
+}
+
+Journal *journal_new(Loop *loop, Store *store, const Run *run, int64_t poll_interval_us,
+		     const JournalEvents *events, void *context, GError **error)
+{
+	static const ShuttleRoute route = { load, work, unload, COMMIT_INTERVAL_US };
+	Journal *journal = g_new(Journal, 1);
+	*journal = (Journal){
+		.loop = loop,
+		.store = store,
+		.run = run,
+		.events = events,
+		.context = context,
+		.shuttle = shuttle_new(loop, &route, journal, error),
+		.poll_interval_us = poll_interval_us,
+		.poll = { .fire = poll_due, .context = journal },
+		.depends_on = -1,
+		.requests = g_array_new(false, false, sizeof(Request)),
+	};
+	batch_init(&journal->open);
+	batch_init(&journal->loaded);
+	if (!journal->shuttle)
+		g_clear_pointer(&journal, journal_free);
+	return journal;
+}
+
+void journal_free(Journal *journal)
+{
+	if (!journal)
+		return;
+	if (journal->shuttle)
+		shuttle_wait(journal->shuttle);
+	shuttle_free(journal->shuttle);
+	loop_schedule(journal->loop, &journal->poll, NEVER);
+	batch_clear(&journal->open);
+	batch_clear(&journal->loaded);
+	g_array_unref(journal->requests);
+	g_free(journal);
+}
+
+static void request_commit(Journal *journal)
+{
+	(journal_is_full(journal) ? shuttle_hurry : shuttle_request)(journal->shuttle);
+}
+
+void journal_touch(Journal *journal, Task *task)
+{
+	if (task->unrecorded.data)
+		return;
+	task->unrecorded.data = task;
+	g_queue_push_tail_link(&journal->touched, &task->unrecorded);
+	request_commit(journal);
+}
+
+void journal_finish(Journal *journal, Task *task)
+{
+	write_down(journal, task);
+	request_commit(journal);
+}
+
+void journal_message(Journal *journal, const Task *task, Severity severity, const char *text)
+{
+	batch_add_note(&journal->open, NOTE_MESSAGE, task, severity_name(severity), text, strlen(text));
+	request_commit(journal);
+}
+
+void journal_counter(Journal *journal, const Task *task, const char *name, long double amount)
+{
+	batch_add_note(&journal->open, NOTE_COUNTER, task, name, &amount, sizeof amount);
+	request_commit(journal);
+}
+
+void journal_log(Journal *journal, const Task *task, const char *stream, const char *bytes, size_t size)
+{
+	batch_add_note(&journal->open, NOTE_LOG, task, stream, bytes, size);
+	request_commit(journal);
+}
+
+void journal_page(Journal *journal, GBytes *page)
+{
+	g_ptr_array_add(journal->open.pages, page);
+	request_commit(journal);
+}
+
+void journal_touch_run(Journal *journal)
+{
+	journal->open.has_run = true;
+	request_commit(journal);
+}
+
+void journal_depend_on(Journal *journal, int fd)
+{
+	journal->depends_on = fd;
+}
+
+void journal_poll(Journal *journal)
+{
+	shuttle_hurry(journal->shuttle);
+}
+
+bool journal_is_full(const Journal *journal)
+{
+	return batch_size(&journal->open) > BACKLOG_LIMIT;
+}
+
+bool journal_flush(Journal *journal)
+{
+	shuttle_run_now(journal->shuttle);
+	return !journal->broken;
+}

@@ -1,0 +1,27 @@
+/* What a run takes over from earlier ones: under --once, for longest-first, and on a resume. */
+#pragma once
+
+#include "source/ledger.h"
+#include "store/runs.h"
+
+/* Within a transaction. For this folder only. */
+void past_visit_entries(Store *store, int64_t run, void (*visit)(const Entry *entry, void *context),
+			void *context);
+
+/* What the earlier runs with this one's name and key completed. */
+Ledger *past_ledger(Store *store, const Run *run, GError **error);
+/* Refuses, as an ERROR_INPUT, a run whose fingerprint is not that of those which completed anything. */
+bool past_check_fingerprint(Store *store, const Run *run, GError **error);
+/* Refuses likewise to resume a run after another has carried on under its key. */
+bool past_check_latest(Store *store, const Run *run, GError **error);
+
+/* Maps a status row's element to the milliseconds, as a pointer, that it last took under this name. */
+GHashTable *past_durations(Store *store, const char *name, GError **error);
+
+enum {
+	PAST_DONE = -1,
+};
+
+/* Puts the run's pages into the manifest. Returns an int for each task, by its number: PAST_DONE, or the
+ * attempts that it has had. */
+GArray *past_progress(Store *store, const Run *run, Manifest *manifest, GError **error);

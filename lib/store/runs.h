@@ -1,0 +1,54 @@
+/* Runs' own records, and the locks that keep two of a kind apart. */
+#pragma once
+
+#include "store/store.h"
+
+typedef struct {
+	int64_t id;
+	int attempt; /* 1, and one more for each resume */
+	char *name;
+	char *verb;
+	int64_t started; /* store_now */
+	bool finished;
+	int exit_status;
+
+	/* What `resume` needs. */
+	char *folder;
+	char *today;
+	GBytes *definition;
+	char **fields; /* NULL until the list is known */
+	int64_t task_count;
+	bool input_ended;
+	unsigned steps_done; /* a bit for each of main's steps that is not to run again */
+
+	char *once_key;
+	char *fingerprint; /* of what must be the same under one key */
+} Run;
+
+/* Accepts NULL. */
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* The form in which names are compared. NULL for NULL. The caller frees it. */
+char *run_name_key(const char *name);
+
+/* `which` is an id, a name, or NULL for the latest run. If there is none, it is an ERROR_INPUT. */
+Run *run_find(Store *store, const char *which, GError **error);
+Run *run_load(Store *store, int64_t id, GError **error);
+/* Within a transaction, which fails if there is no such run. For this folder only. */
+Run *run_load_within(Store *store, int64_t id);
+
+/* Unless it is to wait, an ERROR_BUSY names the run that is in the way. */
+bool run_claim_name(Store *store, const char *name, bool wait, GError **error);
+/* Makes the caller the main of an earlier run, once its last task is gone. */
+bool run_claim(Store *store, int64_t id, bool wait, GError **error);
+
+/* Stores a new run, with the caller as its main, and gives it its id. */
+bool run_begin(Store *store, Run *run, GError **error);
+/* Opens a claimed run again. */
+bool run_reopen(Store *store, Run *run, GError **error);
+
+/* Asks the run's main to stop it. */
+bool run_ask_to_cancel(Store *store, int64_t id, GError **error);
+/* Waits until the run's main and tasks are gone, and sees that its record is closed. */
+bool run_outlast(Store *store, int64_t id, GError **error);

@@ -1,0 +1,38 @@
+/* The state folder: state.db, the lock file, and each run's scratch folder and saved output. SQL stands
+ * only in this folder. A store is for one thread at a time, and blocks. Its errors are ERROR_SYSTEM. */
+#pragma once
+
+#include "store/db.h"
+#include "store/locks.h"
+
+typedef struct {
+	char *folder;
+	Db db; /* private */
+	Locks locks;
+	bool throwaway;
+} Store;
+
+/* Makes the state if there is none, and closes the records of runs whose main has died. */
+Store *store_open(const char *folder, GError **error);
+/* Whether there is a state to open. */
+bool store_exists(const char *folder);
+/* For a verb that needs a run: with no state, it is an ERROR_INPUT. */
+Store *store_open_existing(const char *folder, GError **error);
+/* A state that goes when it is closed, for a dry run. */
+Store *store_open_throwaway(GError **error);
+/* Lets go of every lock that no keeper holds. Accepts NULL. */
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+/* From now on a state that another process has locked is waited for only briefly. Any thread. */
+void store_lose_patience(Store *store);
+
+/* The caller frees each. */
+char *store_scratch_path(const Store *store, int64_t run);
+char *store_saved_path(const Store *store, int64_t run);
+
+/* Milliseconds since 1970. */
+static inline int64_t store_now(void)
+{
+	return g_get_real_time() / G_TIME_SPAN_MILLISECOND;
+}
