@@ -18,6 +18,7 @@ struct ElementStream {
 	size_t count;
 	char *first; /* the first element, which the second may show to be a heading */
 	bool first_held;
+	bool starts_empty;
 };
 
 ElementStream *element_stream_new(const DimensionSpec *spec, const char *origin, ElementSink sink,
@@ -43,19 +44,37 @@ void element_stream_free(ElementStream *stream)
 	g_free(stream);
 }
 
+/* Excel saves tab-separated tables as .txt, and PowerShell puts quotes around every name. */
+static bool has_cell(const char *line, const char *name)
+{
+	g_auto(GStrv) cells = g_strsplit_set(line, ",;\t", LIMIT_COLUMNS);
+	for (char **cell = cells; *cell; cell++)
+		if (span_is_name(span_trim(span_of(g_strdelimit(*cell, "\"", ' '))), name))
+			return true;
+	return false;
+}
+
 static bool is_table_start(const char *line, const char *dimension)
 {
 	bool is_named = strlen(dimension) > 1 && strcmp(dimension, "element") != 0;
 	return g_str_has_prefix(line, "#TYPE ") || (g_str_has_prefix(line, "sep=") && strlen(line) == 5) ||
-	       (is_named && name_equal(line, dimension));
+	       (is_named && (name_equal(line, dimension) || has_cell(line, dimension)));
 }
 
-static bool is_underline(Span line, const char *heading)
+static bool is_dashes(Span line)
 {
 	for (size_t i = 0; i < line.length; i++)
 		if (!strchr("-+ ", line.text[i]))
 			return false;
-	return line.length >= 3 || (line.length == strlen(heading) && g_ascii_isalpha(*heading));
+	return line.length >= 2 && line.text[0] == '-' && line.text[1] == '-';
+}
+
+/* Get-ChildItem puts empty lines and the folder's name above the heading. */
+static bool is_underline(const ElementStream *stream, Span line)
+{
+	if (!stream->first || stream->count > (stream->starts_empty ? 3 : 2) || !is_dashes(line))
+		return false;
+	return line.length >= 3 || (line.length == strlen(stream->first) && g_ascii_isalpha(*stream->first));
 }
 
 static void release_first(ElementStream *stream)
@@ -76,7 +95,8 @@ static bool take_first(ElementStream *stream, Span element, GError **error)
 			"lines if it is an element",
 			stream->first);
 	stream->first_held = true;
-	if (stream->line == 1)
+	stream->starts_empty = stream->line > 1;
+	if (!stream->starts_empty)
 		release_first(stream);
 	return true;
 }
@@ -88,14 +108,11 @@ static bool take_line(ElementStream *stream, Span line, GError **error)
 		return true;
 	if (++stream->count == 1 && stream->spec->format != FORMAT_LINES)
 		return take_first(stream, element, error);
-	if (stream->count == 2 && stream->first && is_underline(element, stream->first))
-		return refuse(
-			error, stream->origin, stream->line,
-			"\"%.80s\" is underlined, as in a table formatted for the screen; in PowerShell use "
-			"Select-Object -ExpandProperty or Export-Csv, or use --format lines if both lines "
-			"are "
-			"elements",
-			stream->first);
+	if (is_underline(stream, element))
+		return refuse(error, stream->origin, stream->line,
+			      "this line underlines a heading, as in a table formatted for the screen; in "
+			      "PowerShell use Select-Object -ExpandProperty or Export-Csv, or use --format "
+			      "lines if both lines are elements");
 	release_first(stream);
 	stream->sink(element.text, element.length, stream->context);
 	return true;

@@ -70,7 +70,13 @@ TEST(nul_separation_is_byte_exact)
 
 TEST(a_table_is_not_taken_for_a_list)
 {
-	CHECK_BYTES("!in:3: \"Name\" is underlined", "\r\nName\r\n----\r\nNorth\r\n");
+	CHECK_BYTES("!in:3: this line underlines", "\r\nName\r\n----\r\nNorth\r\n");
+	CHECK_BYTES("!in:5: this line underlines", "\n  Directory: C:\n\nMode Name\n---- ----\n-a-- x\n");
+	CHECK_BYTES("!--format csv", "Size\tRegion\n1\tNorth\n");
+	CHECK_BYTES("!--format csv", "\"Region\"\n\"North\"\n");
+	CHECK_BYTES("Region 1,a|", "Region 1,a\n");
+	CHECK_BYTES("x|-|", "x\n-\n");
+	CHECK_BYTES("C|+++|---|", "C\n+++\n---\n");
 	CHECK_BYTES("!--format csv", "region\nNorth\n");
 	CHECK_BYTES("Region|------|", "Region\n------\n", .format = FORMAT_LINES);
 	CHECK_BYTES("-n|--|", "\n-n\n--\n");

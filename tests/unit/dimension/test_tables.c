@@ -69,6 +69,25 @@ TEST(ordinary_last_rows_are_elements)
 	CHECK("a|b|c|", NULL, CSV("Region,Size\na,100\nb,200\nc,300\n"));
 	CHECK("a|b|c|d|", NULL, CSV("Region,Size\na,1\nb,1\nc,1\nd,3\n"));
 	CHECK("a|New York|", NULL, CSV("Region,Size\na,1\nNew York,\n"));
+	CHECK("a|b|c|d|", NULL, CSV("Region,Size\na,10\nb,20\nc,30\nd,60\n"));
+	CHECK("a|b|c|", NULL, CSV("Region,Zone,Size\na,EU,120\nb,EU,45\nc,US,165\n"));
+	CHECK("a|Lump Sum|", NULL, CSV("Region,Size\na,1\nLump Sum,2\n"));
+	CHECK("Aisne|Somme|Var|", NULL, CSV("Region,Size\nAisne,4\nSomme,9\nVar,2\n"));
+	CHECK("a|The Isle of Man and more|(none)|Up: 2|", NULL,
+	      CSV("Region\na\nThe Isle of Man and more\n(none)\nUp: 2\n"));
+}
+
+TEST(a_total_under_another_name_is_refused)
+{
+	static const char *const tables[] = {
+		"Region,Size\na,1\nb,2\nAll regions,3\n",
+		"Region,Size\na,1\nb,2\n\nWorld,3\n",
+		"Region,Size\na,1\nb,2\nSum,3\nAverage,1.5\n",
+		"Region,Year,Unit,Size\na,2026,EUR,120\nb,2026,EUR,45\nWorld,2026,EUR,165\n",
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+		CHECK("!holds the sums", NULL, CSV(tables[i]));
+	CHECK("!may be a note", NULL, CSV("Region\na\nb\n(2 rows)\n"));
 }
 
 TEST(where_needs_every_attribute_and_any_of_its_values)
@@ -108,6 +127,7 @@ int main(void)
 		cmocka_unit_test(a_line_break_in_an_element_needs_nul_separation),
 		cmocka_unit_test(a_doubtful_row_is_refused_and_both_ways_out_work),
 		cmocka_unit_test(ordinary_last_rows_are_elements),
+		cmocka_unit_test(a_total_under_another_name_is_refused),
 		cmocka_unit_test(where_needs_every_attribute_and_any_of_its_values),
 		cmocka_unit_test(a_hierarchy_yields_each_leaf_once),
 		cmocka_unit_test(a_hierarchy_may_be_deep),
