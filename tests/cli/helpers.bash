@@ -14,6 +14,8 @@ BUILD=$(realpath -m "${PARTRUN_BUILD:-$ROOT/build}")
 source "$ROOT/tests/cli/support/assertions.bash"
 # shellcheck source=support/processes.bash
 source "$ROOT/tests/cli/support/processes.bash"
+# shellcheck source=support/runs.bash
+source "$ROOT/tests/cli/support/runs.bash"
 
 setup() {
 	common_setup
