@@ -45,3 +45,8 @@ with_short_limit() {
 	done
 	return 1
 }
+
+# Skips a test that mounts something in a namespace of its own, where that is not allowed.
+need_namespaces() {
+	unshare -rm true 2>/dev/null || skip "user namespaces are not allowed here"
+}
