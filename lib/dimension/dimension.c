@@ -51,13 +51,14 @@ static bool check_options(const DimensionSpec *spec, GError **error)
 		{ spec->parent && !is_table, "--parent", NEEDS_TABLE },
 		{ spec->where->len > 0 && format == FORMAT_LINES, "--where", NEEDS_TABLE },
 		{ spec->under && !spec->parent && !is_export, "--under",
-		  "needs a hierarchy: a table with --parent, or a TM1 export" },
+		  "needs a hierarchy: a table with --parent, or a TM1 export with --format cma or bedrock" },
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
 		if (rules[i].misused)
 			return error_set(error, ERROR_INPUT, "dimension %s: %s %s", spec->name,
 					 rules[i].option, rules[i].cause);
-	return true;
+	g_autoptr(TextDecoder) decoder = text_decoder_new(spec->encoding, error);
+	return decoder != NULL;
 }
 
 static bool check_specs(const DimensionSpec *specs, size_t count, GError **error)
@@ -106,6 +107,8 @@ static ElementList *read_source(const Input *input, GError **error)
 		return NULL;
 	if (format == FORMAT_CMA || format == FORMAT_BEDROCK)
 		return export_read(text, format, spec, input_origin(spec), error);
+	if (!export_rule_out(text, input_origin(spec), error))
+		return NULL;
 	return table_read(text, format == FORMAT_TSV ? "\t,;" : ",;\t", spec, input_origin(spec), error);
 }
 

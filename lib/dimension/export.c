@@ -29,6 +29,7 @@ typedef struct {
 	GPtrArray *attributes;
 	GHashTable *attribute_numbers; /* from 1 */
 	GHashTable *member_numbers;    /* from 1 */
+	GHashTable *numeric;           /* the names of such attributes */
 	size_t value_slots;
 } Export;
 
@@ -46,6 +47,7 @@ static void export_clear(Export *export)
 	g_ptr_array_unref(export->attributes);
 	g_hash_table_unref(export->attribute_numbers);
 	g_hash_table_unref(export->member_numbers);
+	g_hash_table_unref(export->numeric);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Export, export_clear)
 
@@ -126,6 +128,8 @@ static bool take_bedrock_row(Export *export)
 	switch (letter_of(export->rows->cells[0])) {
 	case 'A':
 		attribute_index(export, keep_cell(export, 1, ""));
+		if (span_is_name(rows_cell(export->rows, 2), "AN"))
+			g_hash_table_add(export->numeric, keep_cell(export, 1, ""));
 		return true;
 	case 'E':
 		g_hash_table_insert(export->member_numbers, keep_cell(export, 1, ""),
@@ -145,7 +149,7 @@ static bool take_bedrock_row(Export *export)
 /* Whether the line has a first cell of `type`, or of any one letter, with some separator, which stays set. */
 static bool starts_with_type(Rows *rows, Position at, const char *type)
 {
-	for (const char *separator = ",;\t"; *separator; separator++) {
+	for (const char *separator = ",;\t|"; *separator; separator++) {
 		rows->next = at;
 		rows->separator = *separator;
 		if (rows_read(rows, NULL) && rows->filled > 1 &&
@@ -165,13 +169,26 @@ static bool is_title(Rows *rows, Position at)
 	return rows_read(rows, NULL) && (rows->filled == 0 || rows->cells[0].length > 0);
 }
 
-/* Goes past Bedrock's header if there is one, or else past the title. */
+static bool skip_bedrock_header(Rows *rows)
+{
+	for (Position at = rows->next; *at.text && at.line <= LIMIT_HEADER_LINE; at = position_next_line(at))
+		if (starts_with_type(rows, at, "Line_Type") && span_is_name(rows_cell(rows, 2), "Value_1"))
+			return true;
+	return false;
+}
+
+bool export_rule_out(const char *text, const char *origin, GError **error)
+{
+	g_autoptr(Rows) rows = rows_new(text, origin);
+	return !skip_bedrock_header(rows) ||
+	       refuse(error, origin, rows->line, "this is a Bedrock export; use --format bedrock");
+}
+
 static void skip_title(Rows *rows)
 {
 	Position start = rows->next;
-	for (Position at = start; *at.text && at.line <= LIMIT_HEADER_LINE; at = position_next_line(at))
-		if (starts_with_type(rows, at, "Line_Type"))
-			return;
+	if (skip_bedrock_header(rows))
+		return;
 	Position at = start;
 	while (*at.text && at.line <= LIMIT_HEADER_LINE && is_title(rows, at))
 		at = position_next_line(at);
@@ -201,14 +218,31 @@ static bool read_rows(Export *export, Format format, GError **error)
 	return true;
 }
 
-static bool add_record(ElementList *list, const Member *member, GError **error)
+/* Bedrock's first line counts the elements, which shows an export that was cut off. */
+static bool check_count(const Export *export, const char *text, GError **error)
+{
+	static const char LABEL[] = "Total elements=";
+	const char *label = g_strstr_len(text, (gssize)strcspn(text, "\r\n"), LABEL);
+	guint64 stated = label ? g_ascii_strtoull(label + strlen(LABEL), NULL, 10) : 0;
+	return export->members->len >= stated ||
+	       refuse(error, export->rows->origin, 1,
+		      "the export has %u of the %" G_GUINT64_FORMAT
+		      " elements that this line counts; export it again or, if the rest "
+		      "were removed on purpose, delete this line",
+		      export->members->len, stated);
+}
+
+/* Bedrock writes no line for a value that is empty or 0. */
+static bool add_record(const Export *export, ElementList *list, const Member *member, GError **error)
 {
 	g_autofree Span *cells = g_new(Span, list->width);
 	cells[0] = span_of(member->name);
 	for (size_t i = 0; i + 1 < list->width; i++) {
 		const char *value =
 			member->values && i < member->values->len ? member->values->pdata[i] : NULL;
-		cells[i + 1] = span_of(value ? value : "");
+		if (!value)
+			value = g_hash_table_contains(export->numeric, list->fields[i]) ? "0" : "";
+		cells[i + 1] = span_of(value);
 	}
 	return records_add(list, cells, member->line, error);
 }
@@ -218,14 +252,14 @@ static bool link_members(const Export *export, ElementList *list, Hierarchy *hie
 {
 	for (size_t i = 0; i < export->members->len; i++) {
 		const Member *member = &g_array_index(export->members, Member, i);
-		if (!hierarchy_has(hierarchy, member->name) && !add_record(list, member, error))
+		if (!hierarchy_has(hierarchy, member->name) && !add_record(export, list, member, error))
 			return false;
 		hierarchy_declare(hierarchy, member->name, member->consolidated);
 	}
 	for (size_t i = 0; i < export->components->len; i++) {
 		const Component *link = &g_array_index(export->components, Component, i);
 		if (!hierarchy_has(hierarchy, link->child) &&
-		    !add_record(list, &(Member){ .name = link->child, .line = link->line }, error))
+		    !add_record(export, list, &(Member){ .name = link->child, .line = link->line }, error))
 			return false;
 		if (!hierarchy_link(hierarchy, link->child, link->parent, link->line, error))
 			return false;
@@ -243,10 +277,11 @@ ElementList *export_read(const char *text, Format format, const DimensionSpec *s
 		.components = g_array_new(FALSE, FALSE, sizeof(Component)),
 		.attributes = g_ptr_array_new(),
 		.attribute_numbers = g_hash_table_new(g_str_hash, g_str_equal),
+		.numeric = g_hash_table_new(g_str_hash, g_str_equal),
 		.member_numbers = g_hash_table_new(g_str_hash, g_str_equal),
 	};
 	g_array_set_clear_func(export.members, member_clear);
-	if (!read_rows(&export, format, error))
+	if (!read_rows(&export, format, error) || !check_count(&export, text, error))
 		return NULL;
 	g_ptr_array_add(export.attributes, NULL);
 	g_autoptr(ElementList) list =

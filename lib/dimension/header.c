@@ -156,9 +156,6 @@ static bool check_names(const Header *header, const char *origin, GError **error
 		if (**name && !g_hash_table_add(seen, g_utf8_casefold(*name, -1)))
 			return refuse(error, origin, header->line,
 				      "two columns are called \"%.80s\"; rename one", *name);
-	if (header->count > 2 && name_equal(header->names[0], "Line_Type") &&
-	    name_equal(header->names[2], "Value_1"))
-		return refuse(error, origin, header->line, "this is a Bedrock export; use --format bedrock");
 	return true;
 }
 

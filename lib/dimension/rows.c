@@ -99,15 +99,26 @@ static bool read_quoted(Rows *rows, GError **error)
 	return sound && split(rows, cells->str, cells->str + cells->len - 1, '\0', error);
 }
 
-/* A line without quotes leaves libcsv nothing to decide, and is cut where it lies. */
+/* In the midst of a cell, as in 27" screen, a quote is text. Excel's ="007" is not. */
+static bool opens_cell(const char *line, const char *quote, char separator)
+{
+	const char *cell = quote;
+	while (cell > line && cell[-1] != separator && cell[-1] != '"')
+		cell--;
+	Span before = span_trim((Span){ cell, (size_t)(quote - cell) });
+	return before.length == 0 || (before.length == 1 && *before.text == '=');
+}
+
+/* A line without quoted cells leaves libcsv nothing to decide, and is cut where it lies. */
 bool rows_read(Rows *rows, GError **error)
 {
 	rows->count = rows->filled = 0;
 	rows->line = rows->next.line;
 	const char *start = rows->next.text;
 	const char *end = start + strcspn(start, "\"\r\n");
-	if (*end == '"')
-		return read_quoted(rows, error);
+	for (; *end == '"'; end += 1 + strcspn(end + 1, "\"\r\n"))
+		if (opens_cell(start, end, rows->separator))
+			return read_quoted(rows, error);
 	rows->next = past_line_end(rows->next, end);
 	return split(rows, start, end, rows->separator, error);
 }

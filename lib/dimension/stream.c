@@ -57,7 +57,8 @@ static bool has_cell(const char *line, const char *name)
 static bool is_table_start(const char *line, const char *dimension)
 {
 	bool is_named = strlen(dimension) > 1 && strcmp(dimension, "element") != 0;
-	return g_str_has_prefix(line, "#TYPE ") || (g_str_has_prefix(line, "sep=") && strlen(line) == 5) ||
+	return g_str_has_prefix(line, "#TYPE ") || g_str_has_prefix(line, "\"Export from dimension") ||
+	       (g_str_has_prefix(line, "sep=") && strlen(line) == 5) ||
 	       (is_named && (name_equal(line, dimension) || has_cell(line, dimension)));
 }
 
@@ -89,11 +90,11 @@ static bool take_first(ElementStream *stream, Span element, GError **error)
 {
 	stream->first = g_strndup(element.text, element.length);
 	if (is_table_start(stream->first, stream->spec->name))
-		return refuse(
-			error, stream->origin, stream->line,
-			"\"%.80s\" looks like the head of a table; use --format csv if it is, or --format "
-			"lines if it is an element",
-			stream->first);
+		return refuse(error, stream->origin, stream->line,
+			      "\"%.80s\" looks like the head of a table; use --format csv or bedrock if it "
+			      "is, or --format "
+			      "lines if it is an element",
+			      stream->first);
 	stream->first_held = true;
 	stream->starts_empty = stream->line > 1;
 	if (!stream->starts_empty)

@@ -122,6 +122,29 @@ static bool add_rows(Table *table, GError **error)
 	return true;
 }
 
+/* A table that gives its top a row lists every parent, so one without a row is mistyped or cut off. */
+static bool check_parents(const ElementList *list, size_t cell, GError **error)
+{
+	g_autoptr(GHashTable) is_top = g_hash_table_new(g_str_hash, g_str_equal);
+	for (size_t row = 0; row < records_count(list); row++)
+		g_hash_table_insert(is_top, (char *)records_cell(list, row, 0),
+				    GINT_TO_POINTER(!*records_cell(list, row, cell)));
+	bool lists_tops = false;
+	size_t stray = SIZE_MAX;
+	for (size_t row = 0; row < records_count(list); row++) {
+		const char *parent = records_cell(list, row, cell);
+		void *top = NULL;
+		if (*parent && !g_hash_table_lookup_extended(is_top, parent, NULL, &top))
+			stray = MIN(stray, row);
+		lists_tops |= *parent && top;
+	}
+	return !lists_tops || stray == SIZE_MAX ||
+	       refuse(error, list->origin, records_line(list, stray),
+		      "the parent \"%.80s\" has no row of its own, as other parents have; correct it, or "
+		      "give it one",
+		      records_cell(list, stray, cell));
+}
+
 static bool keep_leaves(ElementList *list, const DimensionSpec *spec, bool *keep, GError **error)
 {
 	size_t cell;
@@ -138,7 +161,8 @@ static bool keep_leaves(ElementList *list, const DimensionSpec *spec, bool *keep
 					       records_line(list, row), error))
 			return false;
 	}
-	return hierarchy_select(hierarchy, spec->under, cell, keep, error);
+	return check_parents(list, cell, error) &&
+	       hierarchy_select(hierarchy, spec->under, cell, keep, error);
 }
 
 static bool select_rows(const Table *table, const DimensionSpec *spec, GError **error)

@@ -137,8 +137,9 @@ static Sum compare_cell(const ElementList *list, size_t last, size_t cell)
 }
 
 typedef struct {
-	bool some;     /* a cell is the sum of those above, if only by chance */
-	bool striking; /* one is so past chance, and no other speaks against it */
+	bool some; /* a cell is the sum of those above, if only by chance */
+	bool past_chance;
+	bool striking; /* past chance, and no other cell speaks against it */
 } Sums;
 
 static Sums compare_sums(const ElementList *list, size_t last)
@@ -147,6 +148,7 @@ static Sums compare_sums(const ElementList *list, size_t last)
 	for (size_t cell = 1; cell < list->width; cell++)
 		counts[compare_cell(list, last, cell)]++;
 	return (Sums){ .some = counts[SUM_EQUAL] + counts[SUM_BY_CHANCE] > 0,
+		       .past_chance = counts[SUM_EQUAL] > 0,
 		       .striking = counts[SUM_EQUAL] > 0 && counts[SUM_DIFFERS] == 0 };
 }
 
@@ -189,7 +191,7 @@ static bool check_last_row(const ElementList *list, size_t last, bool *keep, GEr
 	const char *text = records_cell(list, last, 0);
 	Sums sums = compare_sums(list, last);
 	bool is_total = !*text || is_total_word(span_of(text));
-	if (is_total && sums.some) {
+	if (is_total && (is_one_of(span_of(text), LIKELY_WORDS) ? sums.past_chance : sums.some)) {
 		keep[last] = false;
 		return true;
 	}
@@ -232,20 +234,39 @@ static bool is_marked_as_note(const char *text)
 
 static size_t wordiness(const char *text)
 {
-	size_t score = is_marked_as_note(text) ? NOTE_WORDS : 0;
+	size_t spaces = 0;
 	for (; *text; text++)
-		score += *text == ' ';
-	return score;
+		spaces += *text == ' ';
+	return spaces;
 }
 
-/* For a row that has no attributes. In a table of one column no row has, so length alone says nothing. */
+static bool is_first_marked(const ElementList *list, size_t row)
+{
+	if (!is_marked_as_note(records_cell(list, row, 0)))
+		return false;
+	for (size_t above = 0; above < row; above++)
+		if (is_marked_as_note(records_cell(list, above, 0)))
+			return false;
+	return true;
+}
+
+static bool is_first_bare(const ElementList *list, size_t row)
+{
+	for (size_t above = 0; above < row; above++)
+		if (!has_attributes(list, above))
+			return false;
+	return true;
+}
+
+/* For a row that has no attributes. Where an earlier one has none either, length alone says nothing. */
 static bool starts_notes(const ElementList *list, size_t row, size_t first_short_row)
 {
 	const char *text = records_cell(list, row, 0);
 	bool set_apart = is_set_apart(list, row);
-	if (has_attributes(list, row - 1) && (set_apart || row == first_short_row))
+	if (is_first_marked(list, row) ||
+	    (has_attributes(list, row - 1) && (set_apart || row == first_short_row)))
 		return true;
-	if (list->width == 1 && !set_apart && !is_marked_as_note(text))
+	if (!set_apart && !is_first_bare(list, row))
 		return false;
 	size_t score = wordiness(text);
 	for (size_t above = 0; above < row; above++)

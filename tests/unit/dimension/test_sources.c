@@ -87,7 +87,8 @@ TEST(an_architect_export_yields_its_leaves_once)
 	CHECK("North|Note|South|", NULL, .format = FORMAT_CMA, .command = cma);
 	CHECK("North|South|", NULL, .format = FORMAT_CMA, .command = cma, .under = "all");
 	CHECK("a,b|", NULL, .format = FORMAT_CMA, .command = "Title\n\nN;a,b\n");
-	CHECK("!:1: a quote", NULL, .format = FORMAT_CMA, .command = "N,5\" disk\nN,b\n");
+	CHECK("5\" disk|b|", NULL, .format = FORMAT_CMA, .command = "N,5\" disk\nN,b\n");
+	CHECK("!:1: a quote", NULL, .format = FORMAT_CMA, .command = "N,\"a\nN,b\n");
 	CHECK("!:2: this is not a line", NULL, .format = FORMAT_CMA, .command = "N,a\n,b,1\n");
 }
 

@@ -37,6 +37,13 @@ TEST(broken_tables_are_refused_with_their_line)
 	CHECK("!workbook", NULL, CSV("PK\3\4rest"));
 }
 
+TEST(a_quote_in_the_midst_of_a_cell_is_text)
+{
+	CHECK("27\" screen|The \"big\" one|", NULL, CSV("Region\tx\n27\" screen\t1\nThe \"big\" one\t2\n"));
+	CHECK("!:2: a quote", NULL, CSV("Region,x\n=\"007\",1\n"));
+	CHECK("!:2: a quote", NULL, CSV("Region,x\n5\" disk,\"a,b\"\n"));
+}
+
 TEST(a_line_break_in_an_element_needs_nul_separation)
 {
 	CHECK("!:2: \"a b\" has a line break", NULL, CSV("Region\n\"a\nb\"\n"));
@@ -71,6 +78,7 @@ TEST(ordinary_last_rows_are_elements)
 	CHECK("a|New York|", NULL, CSV("Region,Size\na,1\nNew York,\n"));
 	CHECK("a|b|c|d|", NULL, CSV("Region,Size\na,10\nb,20\nc,30\nd,60\n"));
 	CHECK("a|b|c|", NULL, CSV("Region,Zone,Size\na,EU,120\nb,EU,45\nc,US,165\n"));
+	CHECK("a|b|Isle of Man and its isles|", NULL, CSV("Region,x\na,\nb,1\nIsle of Man and its isles,\n"));
 	CHECK("a|Lump Sum|", NULL, CSV("Region,Size\na,1\nLump Sum,2\n"));
 	CHECK("Aisne|Somme|Var|", NULL, CSV("Region,Size\nAisne,4\nSomme,9\nVar,2\n"));
 	CHECK("a|The Isle of Man and more|(none)|Up: 2|", NULL,
@@ -87,7 +95,8 @@ TEST(a_total_under_another_name_is_refused)
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
 		CHECK("!holds the sums", NULL, CSV(tables[i]));
-	CHECK("!may be a note", NULL, CSV("Region\na\nb\n(2 rows)\n"));
+	CHECK("!may be a note", NULL, CSV("Region\na\nIsle of Man\n(2 rows)\n"));
+	CHECK("!:4: \"Somme\"", NULL, CSV("Region,Id\nAisne,1\nOise,2\nSomme,3\n"));
 }
 
 TEST(where_needs_every_attribute_and_any_of_its_values)
@@ -108,6 +117,9 @@ TEST(a_hierarchy_yields_each_leaf_once)
 	CHECK("!no element \"Mars\"", NULL, CSV(table), .parent = "Up", .under = "Mars");
 	CHECK("!:2: the hierarchy has a cycle: a > b > a", NULL, CSV("Region,Up\na,b\nb,a\n"),
 	      .parent = "Up");
+	CHECK("!:4: the parent \"EU.\" has no row", NULL, CSV("Region,Up\nEU,\nDE,EU\nFR,EU.\n"),
+	      .parent = "Up");
+	CHECK("Note|DE|", NULL, CSV("Region,Up\nNote,\nDE,EU\n"), .parent = "Up");
 	CHECK("!:3: the parent \"eu\"", NULL, CSV("Region,Up\nEU,\nDE,eu\n"), .parent = "Up");
 }
 
@@ -124,6 +136,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(tables_as_people_save_them_give_the_clean_result),
 		cmocka_unit_test(broken_tables_are_refused_with_their_line),
+		cmocka_unit_test(a_quote_in_the_midst_of_a_cell_is_text),
 		cmocka_unit_test(a_line_break_in_an_element_needs_nul_separation),
 		cmocka_unit_test(a_doubtful_row_is_refused_and_both_ways_out_work),
 		cmocka_unit_test(ordinary_last_rows_are_elements),
