@@ -75,5 +75,7 @@ run_block() {
 
 @test "the examples in README.md hold" { check_page README.md; }
 @test "the examples in docs/dimensions.md hold" { check_page docs/dimensions.md; }
+@test "the examples in docs/each.md hold" { check_page docs/each.md; }
+@test "the examples in docs/from-xargs.md hold" { check_page docs/from-xargs.md; }
 @test "the examples in docs/placeholders.md hold" { check_page docs/placeholders.md; }
 @test "the examples in docs/settings.md hold" { check_page docs/settings.md; }
