@@ -21,6 +21,7 @@ test_packages=(
 	procps
 	python3
 	sqlite3
+	systemd
 	util-linux
 )
 
