@@ -79,3 +79,6 @@ run_block() {
 @test "the examples in docs/from-xargs.md hold" { check_page docs/from-xargs.md; }
 @test "the examples in docs/placeholders.md hold" { check_page docs/placeholders.md; }
 @test "the examples in docs/settings.md hold" { check_page docs/settings.md; }
+@test "the examples in docs/cron.md hold" { check_page docs/cron.md; }
+@test "the examples in docs/postgres.md hold" { check_page docs/postgres.md; }
+@test "the examples in docs/state.md hold" { check_page docs/state.md; }

@@ -41,7 +41,8 @@ retrying() {
 	retrying each --retries 1 --timeout 50ms -e a -- sh -c 'sleep 99'
 	assert_status 124
 	assert_equal "$(sql 'SELECT attempt, state FROM status WHERE task = 1')" '2|execution_timeout'
-	retrying each --retries 1 --timeout 1s -e a --shell '[ "$PARTRUN_ATTEMPT" = 1 ] || exit 3; sleep 99'
+	retrying each --retries 1 --initiation-timeout 1h --timeout 50ms -e a \
+		--shell '[ "$PARTRUN_ATTEMPT" = 1 ] || exit 3; echo ready >&3; sleep 99'
 	assert_status 1
 	assert_no_survivor
 }
@@ -54,7 +55,7 @@ retrying() {
 	assert_equal "$(sql 'SELECT group_concat(attempt) FROM status WHERE task > 0 AND run_id > 1')" 1,2
 }
 
-@test "each wait before a retry is at least twice the delay of the one before" {
+@test "the wait before a retry doubles each time" {
 	run -1 partrun each --retries 3 --retry-delay 50ms -e a --shell 'cut -d " " -f 1 /proc/uptime >>starts; false'
 	local ticks
 	mapfile -t ticks < <(tr -d . <starts)

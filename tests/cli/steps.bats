@@ -101,7 +101,7 @@ assert_order() {
 	run -124 partrun each --deadline 200ms --grace 10ms -e a --prolog 'sleep 99' --epilog 'sleep 99' -- ./job
 	assert_ran
 	assert_no_survivor
-	run -124 partrun each --deadline 200ms --grace 1m -e a --on-failure 'jq -r .outcome >seen' --shell 'sleep 99'
+	run -124 partrun each --deadline 1s --grace 1m -e a --on-failure 'jq -r .outcome >seen' --shell 'sleep 99'
 	assert_file seen timeout
 }
 

@@ -2,8 +2,8 @@
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
-int statfs64(const char *path __attribute__((unused)), struct statfs64 *system)
+int statfs64(const char *file __attribute__((unused)), struct statfs64 *buf)
 {
-	*system = (struct statfs64){ .f_type = NFS_SUPER_MAGIC };
+	*buf = (struct statfs64){ .f_type = NFS_SUPER_MAGIC };
 	return 0;
 }
