@@ -3,7 +3,7 @@ if not cmocka.found()
   subdir_done()
 endif
 
-foreach folder : ['base', 'dimension', 'settings', 'work', 'engine']
+foreach folder : ['base', 'dimension', 'settings', 'work', 'engine', 'source', 'executor', 'output']
   # Each folder sets `units`: a test program's name, and what it links.
   units = {}
   subdir('unit' / folder)

@@ -1,1 +1,1 @@
-units = {}
+units = {'engine': engine, 'backoff': engine}
