@@ -175,21 +175,26 @@ start_32_runs() {
 	assert_no_survivor
 }
 
-@test "a spool or saved output that outgrows the disk ends the run with 125, and its task is not done" {
-	with_small_disk <<-'END'
-		export PARTRUN_STATE=$PWD/small/state
-		partrun each -e 50000000 --shell 'head -c "$1" /dev/zero' >spooled 2>>said || echo $? >>status
-		partrun each --name load --once key -j 1 --range 1..200 --shell 'head -c 30000 /dev/zero' \
-			>saved 2>>said || echo $? >>status
-		cp -R small/state/. "$BATS_TEST_TMPDIR/state"
+# Runs `partrun each` with these arguments and the state on the small disk, which the database may find full first.
+outgrow_the_state() {
+	with_small_disk <<-END
+		partrun each --state small/state ${*@Q} >out 2>said || echo \$? >status
+		cp -R small/state "\$PARTRUN_STATE"
 	END
-	assert_file status 125 125
-	assert_file spooled
-	assert_contains "$(<said)" small/state/scratch-1 'No space left'
-	assert_equal "$(response .tasks.completed 1)" null
-	local completed
-	completed=$(response '.tasks.completed // 0' 2)
-	((completed * 30000 <= $(wc -c <"$PARTRUN_STATE/output-2"))) || fail "$completed are completed, but not saved"
+	assert_file status 125
+	assert_matches "$(<said)" 'small/state/.*(No space left|disk is full)'
+}
+
+@test "a spool that outgrows the disk ends the run with 125, and its task is not done" {
+	outgrow_the_state -e 50000000 --shell 'head -c "$1" /dev/zero'
+	assert_file out
+	assert_equal "$(response .tasks.completed)" null
+}
+
+@test "saved output that outgrows the disk ends the run with 125, and the same line later prints it all" {
+	local work=(--name load --once key -k --range 1..60 --shell 'printf "%030000d\n" "$1"')
+	outgrow_the_state "${work[@]}"
+	partrun each "${work[@]}" | cmp - <(printf '%030000d\n' {1..60})
 }
 
 @test "an output file that outgrows the disk ends the run with 125, and leaves no part of itself" {
