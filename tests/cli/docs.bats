@@ -77,7 +77,9 @@ run_block() {
 @test "the examples in docs/dimensions.md hold" { check_page docs/dimensions.md; }
 @test "the examples in docs/each.md hold" { check_page docs/each.md; }
 @test "the examples in docs/from-xargs.md hold" { check_page docs/from-xargs.md; }
+@test "the examples in docs/output.md hold" { check_page docs/output.md; }
 @test "the examples in docs/placeholders.md hold" { check_page docs/placeholders.md; }
+@test "the examples in docs/run.md hold" { check_page docs/run.md; }
 @test "the examples in docs/settings.md hold" { check_page docs/settings.md; }
 @test "the examples in docs/cron.md hold" { check_page docs/cron.md; }
 @test "the examples in docs/postgres.md hold" { check_page docs/postgres.md; }

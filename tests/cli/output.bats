@@ -214,5 +214,6 @@ blocked_is_not_stalled() {
 		partrun run -e a -- seq 1000000; echo "exit $?"
 		partrun response --json | jq .tasks.completed'
 	assert_output 'exit 125' null
-	assert_contains "$stderr" "$PARTRUN_STATE" 'No space left'
+	assert_contains "$stderr" "$PARTRUN_STATE"
+	assert_matches "$stderr" 'No space left|disk is full'
 }
