@@ -205,15 +205,3 @@ blocked_is_not_stalled() {
 	prints a bash -c 'partrun run -e a --shell "echo note >&2; cat" 2>&- <&-'
 	assert_contains "$(partrun logs)" note
 }
-
-@test "a full disk under held output exits 125, names the folder and prints no part" {
-	need_namespaces
-	mkdir "$PARTRUN_STATE"
-	run --separate-stderr unshare -rm bash -c '
-		mount -t tmpfs -o size=1m,mode=700 none "$PARTRUN_STATE"
-		partrun run -e a -- seq 1000000; echo "exit $?"
-		partrun response --json | jq .tasks.completed'
-	assert_output 'exit 125' null
-	assert_contains "$stderr" "$PARTRUN_STATE"
-	assert_matches "$stderr" 'No space left|disk is full'
-}

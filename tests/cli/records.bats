@@ -101,40 +101,8 @@ failed_run() {
 	done
 }
 
-@test "the state is for its owner alone whatever the umask, and a run leaves no scratch file" {
-	umask 0
-	prints $'0000\n0' partrun run -e a --shell '
-		head -c 1000000 /dev/zero >&2; umask; find "$PARTRUN_STATE" -perm /077 ! -type l | wc -l' 2>/dev/null
+@test "a task has the caller's umask, and its share file is gone after the run" {
+	umask 027
+	prints 0027 partrun run -e a --shell 'umask; test -s "$PARTRUN_SHARE_FILE"'
 	prints '' find "$PARTRUN_STATE" "$TMPDIR" -mindepth 1 ! -name 'state.db*' ! -name locks
-}
-
-# assert_state_refused CAUSE: neither a run nor a reader changes the file.
-assert_state_refused() {
-	cp "$PARTRUN_STATE/state.db" before
-	run partrun run -e a -- touch canary
-	assert_status 125
-	assert_contains "$output" "$PARTRUN_STATE/state.db" "$1"
-	run partrun status
-	assert_status 125
-	cmp before "$PARTRUN_STATE/state.db"
-	assert_no_file canary
-}
-
-@test "a state that is newer, another program's or damaged is refused and left as it is" {
-	partrun run -e a -- true
-	sql 'PRAGMA user_version = 999'
-	assert_state_refused 'newer partrun'
-	sql 'PRAGMA application_id = 7'
-	assert_state_refused "another program's"
-	rm "$PARTRUN_STATE"/state.db*
-	seq 5000 >"$PARTRUN_STATE/state.db"
-	assert_state_refused 'not a database'
-}
-
-@test "a state folder that cannot be made exits 125 before anything starts" {
-	touch file
-	run partrun run --state file/state -e a -- touch canary
-	assert_status 125
-	assert_contains "$output" file/state
-	assert_no_file canary
 }

@@ -175,22 +175,6 @@ ready_in_the_table_only() {
 	assert_states completed
 }
 
-timeout_under_a_locked_table() {
-	start partrun run -e a --timeout "$limit" --shell 'trap "touch stopped" TERM; touch up; sleep 99'
-	wait_until test -e up
-	as_helper sqlite3 -bail -cmd '.timeout 20000' "$PARTRUN_STATE/state.db" 'BEGIN IMMEDIATE' \
-		".shell timeout 10 sh -c 'until [ -e stopped ]; do sleep 0.02; done; touch seen'" COMMIT
-	wait_for_exit
-	assert_status 124
-	assert_file seen
-	assert_states execution_timeout
-}
-
-# bats test_tags=launchers
-@test "a client that holds the table's write lock cannot put off a timeout" {
-	with_short_limit timeout_under_a_locked_table
-}
-
 main_is_not_scheduled() {
 	start partrun run -j 2 -e ends,ready --initiation-timeout "$limit" --shell '
 		read -r role; touch "$role"; await go

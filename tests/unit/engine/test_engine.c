@@ -352,6 +352,7 @@ static Model *model_of(World *world, const Task *task)
 	while (model < world->tasks + world->count - 1 && model->task != task)
 		model++;
 	expect(model->task == task && !model->finished);
+	g_assert(model->task);
 	return model;
 }
 
