@@ -23,10 +23,10 @@ subdir('lib')
 subdir('cmd')
 
 # Declared here so that they stand side by side at the top of the build folder, where they run in place.
-executable('partrun', partrun_sources, dependencies: present, install: true)
+executable('partrun', partrun_sources, dependencies: report, install: true)
 # Linked statically where it can be, a keeper starts in half the time.
 keeper_is_static = get_option('b_sanitize') == 'none' and cc.links('int main(void) { return 0; }', args: '-static')
 executable('partrun-keeper', keeper_sources, dependencies: keeper,
-  link_args: keeper_is_static ? '-static' : [], install: true)
+  c_args: keeper_args, link_args: keeper_args + (keeper_is_static ? ['-static'] : []), install: true)
 
 subdir('tests')

@@ -2,6 +2,6 @@ lib_root = include_directories('.')
 
 # Each folder may include only those before it.
 foreach folder : ['keeper', 'base', 'loop', 'dimension', 'settings', 'work', 'engine', 'source', 'store',
-                  'executor', 'output', 'runner', 'present']
+                  'executor', 'http', 'tm1', 'flow', 'pipe', 'display', 'output', 'runner', 'present', 'report']
   subdir(folder)
 endforeach

@@ -3,7 +3,8 @@ if not cmocka.found()
   subdir_done()
 endif
 
-foreach folder : ['base', 'dimension', 'settings', 'work', 'engine', 'source', 'executor', 'output']
+foreach folder : ['base', 'dimension', 'settings', 'work', 'engine', 'source', 'executor', 'http', 'tm1', 'flow',
+                  'pipe', 'display', 'output', 'report']
   # Each folder sets `units`: a test program's name, and what it links.
   units = {}
   subdir('unit' / folder)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 int main(int argc, char **argv)
 {
@@ -15,5 +16,6 @@ int main(int argc, char **argv)
 		.grace_ms = strtoll(argv[3], NULL, 10),
 		.descriptor_limit = strtoull(argv[4], NULL, 10),
 	};
-	return keeper_serve(&setup);
+	/* Main may end it at any moment from here on, which must not catch a leak checker half-way. */
+	_exit(keeper_serve(&setup));
 }

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-int verb_cancel(const Options *options, GError **error)
+int verb_cancel(Options *options, GError **error)
 {
 	g_autoptr(Store) store = NULL;
 	g_autoptr(Run) run = open_run(options, &store, error);

@@ -2,7 +2,7 @@
 
 #include "present/history.h"
 
-int verb_history(const Options *options, GError **error)
+int verb_history(Options *options, GError **error)
 {
 	g_autoptr(Store) store = store_exists(options->state) ? store_open(options->state, error) : NULL;
 	if (!*error)

@@ -2,7 +2,7 @@
 
 #include "present/logs.h"
 
-int verb_logs(const Options *options, GError **error)
+int verb_logs(Options *options, GError **error)
 {
 	g_autoptr(Store) store = NULL;
 	g_autoptr(Run) run = open_run(options, &store, error);

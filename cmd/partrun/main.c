@@ -5,11 +5,13 @@
 
 #include <stdio.h>
 
-static int (*const verbs[VERB_COUNT])(const Options *, GError **) = {
-	[VERB_RUN] = verb_run,         [VERB_EACH] = verb_run,          [VERB_NOTIFY] = verb_notify,
-	[VERB_STATUS] = verb_status,   [VERB_RESPONSE] = verb_response, [VERB_LOGS] = verb_logs,
-	[VERB_WAIT] = verb_wait,       [VERB_CANCEL] = verb_cancel,     [VERB_RESUME] = verb_run,
-	[VERB_HISTORY] = verb_history, [VERB_PRUNE] = verb_prune,       [VERB_SETTINGS] = verb_settings,
+static int (*const verbs[VERB_COUNT])(Options *, GError **) = {
+	[VERB_RUN] = verb_run,           [VERB_EACH] = verb_run,          [VERB_PIPE] = verb_run,
+	[VERB_HTTP] = verb_run,          [VERB_FLOW] = verb_run,          [VERB_SUBMIT] = verb_run,
+	[VERB_REPORT] = verb_report,     [VERB_NOTIFY] = verb_notify,     [VERB_STATUS] = verb_status,
+	[VERB_RESPONSE] = verb_response, [VERB_LOGS] = verb_logs,         [VERB_WAIT] = verb_wait,
+	[VERB_CANCEL] = verb_cancel,     [VERB_RESUME] = verb_run,        [VERB_HISTORY] = verb_history,
+	[VERB_PRUNE] = verb_prune,       [VERB_SETTINGS] = verb_settings,
 };
 
 static int print_help(char *text, FILE *stream)

@@ -17,7 +17,7 @@ static GString *join_words(const GPtrArray *words)
 	return g_string_truncate(line, REPORT_LIMIT + 1);
 }
 
-int verb_notify(const Options *options, GError **error)
+int verb_notify(Options *options, GError **error)
 {
 	g_autoptr(GString) line = join_words(options->operands);
 	g_autofree char *copy = g_strdup(line->str);

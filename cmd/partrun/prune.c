@@ -46,7 +46,7 @@ static void report(const Options *options, const Pruning *pruning)
 	putchar('\n');
 }
 
-int verb_prune(const Options *options, GError **error)
+int verb_prune(Options *options, GError **error)
 {
 	g_autoptr(GArray) deleted = g_array_new(false, false, sizeof(int64_t));
 	Pruning pruning = { .dry_run = options->dry_run, .deleted = deleted };

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-int verb_response(const Options *options, GError **error)
+int verb_response(Options *options, GError **error)
 {
 	g_autoptr(Store) store = NULL;
 	g_autoptr(Run) run = open_run(options, &store, error);

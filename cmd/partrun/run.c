@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 enum {
-	EXIT_TIMEOUT = 124,
 	/* After a signal, how long the last words may wait for a reader. */
 	LAST_WORDS_MS = 1000,
 };
@@ -20,7 +19,7 @@ static void give_up_waiting(int signal G_GNUC_UNUSED)
 	static const char message[] =
 		"partrun: the deadline passed while the run waited for its name or its list\n";
 	ssize_t written G_GNUC_UNUSED = write(STDERR_FILENO, message, sizeof message - 1);
-	_exit(EXIT_TIMEOUT);
+	_exit(TIMEOUT_EXIT_CODE);
 }
 
 /* So that a shell's loop sees how it ended, and stops too. */
@@ -46,7 +45,7 @@ static void set_alarm(int64_t ms, void (*handler)(int))
 }
 
 /* Nothing is stored or running yet, so there is nothing to stop but the wait. */
-static Runner *prepare_in_time(const Options *options, GError **error)
+static Runner *prepare_in_time(Options *options, GError **error)
 {
 	if (options->deadline_ms)
 		set_alarm(options->deadline_ms, give_up_waiting);
@@ -57,7 +56,7 @@ static Runner *prepare_in_time(const Options *options, GError **error)
 	return runner;
 }
 
-int verb_run(const Options *options, GError **error)
+int verb_run(Options *options, GError **error)
 {
 	int64_t began_at = g_get_monotonic_time();
 	g_autoptr(Runner) runner = prepare_in_time(options, error);

@@ -32,7 +32,7 @@ static void print_as_text(const GPtrArray *settings)
 	sheet_close(&sheet);
 }
 
-int verb_settings(const Options *options, GError **error G_GNUC_UNUSED)
+int verb_settings(Options *options, GError **error G_GNUC_UNUSED)
 {
 	g_autoptr(GPtrArray) settings = options_list(options);
 	(options->json ? print_as_json : print_as_text)(settings);

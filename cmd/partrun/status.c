@@ -2,7 +2,7 @@
 
 #include "present/status.h"
 
-int verb_status(const Options *options, GError **error)
+int verb_status(Options *options, GError **error)
 {
 	g_autoptr(Store) store = NULL;
 	g_autoptr(Run) run = open_run(options, &store, error);

@@ -5,16 +5,17 @@
 #include "settings/options.h"
 #include "store/runs.h"
 
-int verb_run(const Options *options, GError **error); /* also `each` and `resume` */
-int verb_notify(const Options *options, GError **error);
-int verb_status(const Options *options, GError **error);
-int verb_response(const Options *options, GError **error);
-int verb_logs(const Options *options, GError **error);
-int verb_wait(const Options *options, GError **error);
-int verb_cancel(const Options *options, GError **error);
-int verb_history(const Options *options, GError **error);
-int verb_prune(const Options *options, GError **error);
-int verb_settings(const Options *options, GError **error);
+int verb_run(Options *options, GError **error); /* every verb that starts tasks */
+int verb_notify(Options *options, GError **error);
+int verb_status(Options *options, GError **error);
+int verb_response(Options *options, GError **error);
+int verb_logs(Options *options, GError **error);
+int verb_report(Options *options, GError **error);
+int verb_wait(Options *options, GError **error);
+int verb_cancel(Options *options, GError **error);
+int verb_history(Options *options, GError **error);
+int verb_prune(Options *options, GError **error);
+int verb_settings(Options *options, GError **error);
 
 /* Opens the state and finds the run that the first operand names, or the latest. The caller frees both. */
 Run *open_run(const Options *options, Store **store, GError **error);

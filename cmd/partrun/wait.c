@@ -27,7 +27,7 @@ static json_t *await_response(Store *store, int64_t id, GError **error)
 	}
 }
 
-int verb_wait(const Options *options, GError **error)
+int verb_wait(Options *options, GError **error)
 {
 	g_autoptr(Store) store = store_open_existing(options->state, error);
 	g_autoptr(GArray) ids = store ? find_runs(store, options->operands, error) : NULL;

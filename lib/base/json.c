@@ -44,3 +44,29 @@ void json_append(GString *out, const json_t *value)
 	/* Fifteen digits are all that a double keeps of a decimal number, so 0.1 stays 0.1. */
 	json_dump_callback(value, append_piece, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
 }
+
+bool json_append_string(GString *out, const char *text)
+{
+	if (!g_utf8_validate(text, -1, NULL))
+		return false;
+	json_append_escaped(g_string_append_c(out, '"'), text, strlen(text));
+	g_string_append_c(out, '"');
+	return true;
+}
+
+/* Jansson takes only whole strings, and a body may be larger than memory. */
+void json_append_escaped(GString *out, const char *bytes, size_t size)
+{
+	for (const char *end = bytes + size; bytes < end; bytes++) {
+		const char *plain = bytes;
+		while (bytes < end && (guchar)*bytes >= ' ' && *bytes != '"' && *bytes != '\\')
+			bytes++;
+		g_string_append_len(out, plain, bytes - plain);
+		if (bytes == end)
+			return;
+		if ((guchar)*bytes >= ' ' || *bytes == '\n')
+			g_string_append_len(out, (const char[]){ '\\', *bytes == '\n' ? 'n' : *bytes }, 2);
+		else
+			g_string_append_printf(out, "\\u%04x", (unsigned)*bytes);
+	}
+}

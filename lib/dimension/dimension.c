@@ -32,9 +32,9 @@ static bool check_options(const DimensionSpec *spec, GError **error)
 {
 	static const char NEEDS_TABLE[] =
 		"needs a table: a .csv or .tsv file, or other input with --format csv";
-	static const char NEEDS_INPUT[] = "needs a file, a command or standard input, not -e or --range";
+	static const char NEEDS_INPUT[] = "needs a file, a command or standard input, not -e, --range or TM1";
 	Format format = format_of(spec);
-	bool is_literal = spec->elements || spec->range;
+	bool is_literal = spec->elements || spec->range || spec_is_from_tm1(spec);
 	bool is_table = format == FORMAT_CSV || format == FORMAT_TSV;
 	bool is_export = format == FORMAT_CMA || format == FORMAT_BEDROCK;
 	const struct {
@@ -70,7 +70,7 @@ static bool check_specs(const DimensionSpec *specs, size_t count, GError **error
 			if (name_equal(specs[earlier].name, specs[i].name))
 				return error_set(error, ERROR_INPUT, "two dimensions are called %s",
 						 specs[i].name);
-			if (input_is_stdin(&specs[earlier]) && input_is_stdin(&specs[i]))
+			if (spec_is_from_stdin(&specs[earlier]) && spec_is_from_stdin(&specs[i]))
 				return error_set(error, ERROR_INPUT,
 						 "%s and %s cannot both read standard input; give one -e, -f "
 						 "or --range",
@@ -92,6 +92,20 @@ static ElementList *split_commas(const DimensionSpec *spec, GError **error)
 	return g_steal_pointer(&list);
 }
 
+static ElementList *ask_tm1(const Input *input, GError **error)
+{
+	g_autoptr(GPtrArray) names = input->providers->ask_tm1(input->spec, input->providers->context, error);
+	if (!names)
+		return NULL;
+	g_autoptr(ElementList) list = records_new(input->spec->name, "the TM1 server's answer", NULL);
+	for (guint i = 0; i < names->len; i++) {
+		Span name = span_of(names->pdata[i]);
+		if (!records_add(list, &name, 0, error))
+			return NULL;
+	}
+	return g_steal_pointer(&list);
+}
+
 static ElementList *read_source(const Input *input, GError **error)
 {
 	const DimensionSpec *spec = input->spec;
@@ -99,6 +113,8 @@ static ElementList *read_source(const Input *input, GError **error)
 		return split_commas(spec, error);
 	if (spec->range)
 		return range_expand(spec->name, spec->range, error);
+	if (spec_is_from_tm1(spec))
+		return ask_tm1(input, error);
 	Format format = format_of(spec);
 	if (format == FORMAT_LINES)
 		return input_read_list(input, error);
@@ -127,7 +143,7 @@ static bool check_line_breaks(const ElementList *list, GError **error)
 static bool check_length(const ElementList *list, const DimensionSpec *spec, int64_t stdin_minimum,
 			 GError **error)
 {
-	int64_t preset = input_is_stdin(spec) ? stdin_minimum : 1;
+	int64_t preset = spec_is_from_stdin(spec) ? stdin_minimum : 1;
 	int64_t minimum = spec->min_elements >= 0 ? spec->min_elements : preset;
 	size_t count = element_list_count(list);
 	if ((int64_t)count >= minimum)
@@ -143,7 +159,7 @@ static void free_factor(void *list)
 }
 
 ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t stdin_minimum,
-			    ListCommand run_command, void *context, GError **error)
+			    const Providers *providers, GError **error)
 {
 	g_assert(count > 0);
 	if (!check_specs(specs, count, error))
@@ -154,7 +170,7 @@ ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t st
 
 	g_autoptr(GPtrArray) factors = g_ptr_array_new_with_free_func(free_factor);
 	for (size_t i = 0; i < count; i++) {
-		ElementList *list = read_source(&(Input){ &specs[i], run_command, context }, error);
+		ElementList *list = read_source(&(Input){ &specs[i], providers }, error);
 		if (!list)
 			return NULL;
 		g_ptr_array_add(factors, list);
@@ -169,6 +185,6 @@ ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t st
 /* Past a minimum of 1, a stream would start tasks before the list proved too short. */
 bool dimension_can_stream(const DimensionSpec *specs, size_t count)
 {
-	return count == 1 && input_is_stdin(specs) && format_of(specs) == FORMAT_LINES &&
+	return count == 1 && spec_is_from_stdin(specs) && format_of(specs) == FORMAT_LINES &&
 	       specs->min_elements <= 1 && check_options(specs, NULL);
 }

@@ -4,13 +4,19 @@
 #include "dimension/list.h"
 #include "dimension/spec.h"
 
-/* Runs a --from-command script and returns all that it printed, or NULL if it failed. */
-typedef GBytes *(*ListCommand)(const char *script, void *context, GError **error);
+/* The sources that others reach. Each returns NULL if it fails. */
+typedef struct {
+	/* All that a --from-command script printed. */
+	GBytes *(*run_command)(const char *script, void *context, GError **error);
+	/* The names that the TM1 server gives, as an array that frees them. */
+	GPtrArray *(*ask_tm1)(const DimensionSpec *spec, void *context, GError **error);
+	void *context;
+} Providers;
 
 /* Reads every dimension whole, filters each, and crosses them, the last one fastest. Repeats are kept,
  * except in a hierarchy. A dimension with no --min-elements needs 1, or `stdin_minimum` on standard input. */
 ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t stdin_minimum,
-			    ListCommand run_command, void *context, GError **error);
+			    const Providers *providers, GError **error);
 
 /* Whether these are one plain list on standard input, which an ElementStream can read as it comes. */
 bool dimension_can_stream(const DimensionSpec *specs, size_t count);

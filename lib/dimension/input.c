@@ -17,14 +17,9 @@ enum {
 /* An empty chunk is the end of the input. */
 typedef bool (*ChunkSink)(Span chunk, void *context, GError **error);
 
-bool input_is_stdin(const DimensionSpec *spec)
-{
-	return spec->file ? strcmp(spec->file, "-") == 0 : !spec->elements && !spec->range && !spec->command;
-}
-
 const char *input_origin(const DimensionSpec *spec)
 {
-	if (input_is_stdin(spec))
+	if (spec_is_from_stdin(spec))
 		return "standard input";
 	return spec->file ? spec->file : "the output of --from-command";
 }
@@ -46,7 +41,8 @@ static bool read_descriptor(int fd, const char *origin, ChunkSink sink, void *co
 
 static bool read_command(const Input *input, ChunkSink sink, void *context, GError **error)
 {
-	g_autoptr(GBytes) output = input->run_command(input->spec->command, input->context, error);
+	g_autoptr(GBytes) output =
+		input->providers->run_command(input->spec->command, input->providers->context, error);
 	if (!output)
 		return false;
 	gsize size;
@@ -62,7 +58,7 @@ static bool read_chunks(const Input *input, ChunkSink sink, void *context, GErro
 	const char *origin = input_origin(input->spec);
 	if (input->spec->command)
 		return read_command(input, sink, context, error);
-	if (input_is_stdin(input->spec))
+	if (spec_is_from_stdin(input->spec))
 		return read_descriptor(STDIN_FILENO, origin, sink, context, error);
 	int fd = open(input->spec->file, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	if (fd < 0)

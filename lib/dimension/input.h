@@ -5,11 +5,9 @@
 
 typedef struct {
 	const DimensionSpec *spec;
-	ListCommand run_command;
-	void *context;
+	const Providers *providers;
 } Input;
 
-bool input_is_stdin(const DimensionSpec *spec);
 /* What errors call it. */
 const char *input_origin(const DimensionSpec *spec);
 

@@ -21,6 +21,9 @@ typedef struct {
 	const char *file;
 	const char *range;
 	const char *command;
+	bool tm1_leaves;
+	const char *subset;
+	const char *mdx;
 
 	Format format;
 	bool nul_separated;
@@ -31,3 +34,14 @@ typedef struct {
 	const char *under;
 	int64_t min_elements; /* -1 where not given */
 } DimensionSpec;
+
+static inline bool spec_is_from_tm1(const DimensionSpec *spec)
+{
+	return spec->tm1_leaves || spec->subset || spec->mdx;
+}
+
+static inline bool spec_is_from_stdin(const DimensionSpec *spec)
+{
+	return spec->file ? g_str_equal(spec->file, "-")
+			  : !spec->elements && !spec->range && !spec->command && !spec_is_from_tm1(spec);
+}

@@ -8,7 +8,9 @@ enum {
 	NO_ROOM_DELAY_US = 20000,
 	/* With nothing of ours running, so many refusals in a row mean that no room is coming. */
 	NO_ROOM_TRIES = 250,
-	TIMEOUT_EXIT_CODE = 124,
+	/* A job that stayed up for so long starts its back-off anew, which doubles only so often. */
+	HEALTHY_US = 60 * G_TIME_SPAN_SECOND,
+	RESTART_DOUBLINGS = 6,
 };
 
 struct Engine {
@@ -21,6 +23,8 @@ struct Engine {
 	size_t tasks;
 	GSequence *timers; /* tasks, by wake_at */
 	GArray *free_threads;
+	guint untried_threads; /* the first so many of those */
+	guint threads_away;
 	GArray *actions;
 	guint actions_taken;
 
@@ -44,7 +48,8 @@ Engine *engine_new(const Policy *policy)
 	for (int thread = policy->first_thread + policy->threads - 1; thread >= policy->first_thread;
 	     thread--)
 		g_array_append_val(engine->free_threads, thread);
-	if (policy->retries)
+	engine->untried_threads = engine->free_threads->len;
+	if (policy->retries || policy->restart)
 		engine->jitter = g_rand_new_with_seed(policy->seed);
 	return engine;
 }
@@ -161,6 +166,13 @@ void engine_add(Engine *engine, Task *task, int64_t now)
 	}
 }
 
+void engine_skip(Engine *engine, Task *task, int64_t now)
+{
+	engine->tasks++;
+	task->earlier.run = 0;
+	finish(engine, task, TASK_SKIPPED, now);
+}
+
 void engine_halt(Engine *engine, int64_t now)
 {
 	engine->halted = true;
@@ -174,7 +186,7 @@ static void stop_attempt(Engine *engine, Task *task, TaskState verdict)
 {
 	set_stage(engine, task, STAGE_STOPPING);
 	task->verdict = verdict;
-	emit(engine, (Action){ .kind = ACTION_STOP, .task = task });
+	emit(engine, (Action){ ACTION_STOP, task, verdict });
 }
 
 void engine_cancel(Engine *engine, Task *task, int64_t now)
@@ -189,7 +201,7 @@ void engine_cancel(Engine *engine, Task *task, int64_t now)
 		break;
 	case STAGE_STOPPING:
 		/* It keeps the timeout as its verdict, but has no retry left. */
-		task->failures = (int)engine->policy.retries;
+		task->is_last_attempt = true;
 		break;
 	case STAGE_OUTSIDE:
 	case STAGE_DELIVERING:
@@ -213,8 +225,8 @@ static int64_t limit_of(const Engine *engine, const Task *task, TaskState *verdi
 	*verdict = task->state == TASK_INITIATING ? TASK_INITIATION_TIMEOUT : TASK_EXECUTION_TIMEOUT;
 	if (task->state == TASK_INITIATING)
 		at = task->started_at + policy->initiation_us;
-	else if (policy->execution_us)
-		at = task->ready_at + policy->execution_us;
+	else if (task->execution_us || policy->execution_us)
+		at = task->ready_at + (task->execution_us ? task->execution_us : policy->execution_us);
 
 	int64_t heard_at = MAX(task->alive_at, engine->excused_until);
 	if (policy->stall_us && heard_at < at - policy->stall_us) {
@@ -276,7 +288,7 @@ static bool make_room(Engine *engine)
 	return others > 0 || ++engine->refusals < NO_ROOM_TRIES;
 }
 
-static void put_back(Engine *engine, Task *task, int64_t now)
+static void put_back(Engine *engine, Task *task, int64_t delay_us, int64_t now)
 {
 	emit(engine, (Action){ .kind = ACTION_DISCARD, .task = task, .verdict = TASK_SCHEDULED });
 	task->attempt--;
@@ -284,24 +296,29 @@ static void put_back(Engine *engine, Task *task, int64_t now)
 	if (engine->halted)
 		give_up(engine, task, now);
 	else
-		wait_until(engine, task, now + NO_ROOM_DELAY_US);
+		wait_until(engine, task, now + delay_us);
 }
 
-static bool may_retry(const Engine *engine, const Task *task)
+static bool may_retry(const Engine *engine, const Task *task, bool refused)
 {
 	const Policy *policy = &engine->policy;
-	if (engine->halted || task->verdict == TASK_CANCELLED || task->failures > policy->retries)
+	if (engine->halted || task->verdict == TASK_CANCELLED || task->is_last_attempt || task->pledge ||
+	    (!policy->restart && task->failures > policy->retries))
 		return false;
 	int code = task_state_is_timeout(task->verdict) ? TIMEOUT_EXIT_CODE : task->exit_code;
-	return !policy->retry_on.given || (code >= 0 && code_set_has(&policy->retry_on, code));
+	return policy->retry_on.given ? code_set_has(&policy->retry_on, code) : !refused;
 }
 
-static void fail_attempt(Engine *engine, Task *task, int64_t now)
+static void fail_attempt(Engine *engine, Task *task, bool refused, int64_t now)
 {
 	const Policy *policy = &engine->policy;
+	if (policy->restart)
+		task->failures = task->started_at && now - task->started_at > HEALTHY_US
+					 ? 0
+					 : MIN(task->failures, RESTART_DOUBLINGS);
 	task->failures++;
 	emit(engine, (Action){ ACTION_DISCARD, task, task->verdict });
-	if (may_retry(engine, task)) {
+	if (may_retry(engine, task, refused)) {
 		wait_until(engine, task,
 			   now + backoff_us(policy->retry_delay_us, task->failures, engine->jitter));
 		return;
@@ -316,24 +333,42 @@ void engine_ended(Engine *engine, Task *task, const Ending *ending, int64_t now)
 {
 	g_assert(task->stage == STAGE_ACTIVE || task->stage == STAGE_STOPPING);
 	bool told_to_stop = task->stage == STAGE_STOPPING;
-	if (!task->pinned)
+	if (ending->kind == ENDED_AWAY)
+		engine->threads_away++;
+	else if (!task->pinned)
 		g_array_append_val(engine->free_threads, task->thread);
+	if (ending->kind != ENDED_OK && ending->kind != ENDED_UNKNOWN)
+		task->pledge = PLEDGE_NONE;
+	if (ending->kind == ENDED_AWAY && !told_to_stop) {
+		put_back(engine, task, 0, now);
+		return;
+	}
 	if (ending->kind != ENDED_NO_ROOM) {
 		engine->refusals = 0;
 	} else if (!told_to_stop && make_room(engine)) {
-		put_back(engine, task, now);
+		put_back(engine, task, NO_ROOM_DELAY_US, now);
 		return;
 	}
 
 	task->exit_code = ending->exit_code;
 	task->finished_at = now;
-	if (!told_to_stop && ending->kind == ENDED_OK) {
+	if (!told_to_stop && ending->kind == ENDED_OK && engine->policy.restart != RESTART_ALWAYS) {
 		deliver(engine, task);
 		return;
 	}
-	if (!told_to_stop)
+	if (told_to_stop && ending->kind == ENDED_UNKNOWN) {
+		task->is_last_attempt |= task->verdict == TASK_CANCELLED;
+		task->exit_code = task_state_is_timeout(task->verdict) ? TIMEOUT_EXIT_CODE : NO_EXIT_CODE;
+	}
+	if (!told_to_stop || ending->kind == ENDED_UNKNOWN)
 		task->verdict = ending->kind == ENDED_UNKNOWN ? TASK_UNKNOWN : TASK_FAILED;
-	fail_attempt(engine, task, now);
+	fail_attempt(engine, task, !told_to_stop && ending->kind == ENDED_REFUSED, now);
+}
+
+void engine_thread_back(Engine *engine, int thread)
+{
+	engine->threads_away--;
+	g_array_append_val(engine->free_threads, thread);
 }
 
 void engine_delivered(Engine *engine, Task *task, TaskState state, int64_t now)
@@ -353,6 +388,11 @@ void engine_polled(Engine *engine, int64_t as_of)
 		if (task->overdue_at)
 			set_timer(engine, task, 0);
 	}
+}
+
+const GList *engine_active(const Engine *engine)
+{
+	return engine->active.head;
 }
 
 Task *engine_find(const Engine *engine, int64_t number)
@@ -428,6 +468,12 @@ static void start_next(Engine *engine)
 		return;
 	Task *task = engine->queued.head->data;
 	if (!task->pinned) {
+		/* No more threads are sent for than there are tasks to wait for them. */
+		bool only_untried = engine->free_threads->len == engine->untried_threads;
+		if (engine->free_threads->len == 0 ||
+		    (only_untried && engine->threads_away >= engine->queued.length))
+			return;
+		engine->untried_threads -= only_untried;
 		guint last = engine->free_threads->len - 1;
 		task->thread = g_array_index(engine->free_threads, int, last);
 		g_array_set_size(engine->free_threads, last);
@@ -464,6 +510,7 @@ EngineLoad engine_load(const Engine *engine)
 	return (EngineLoad){
 		.tasks = engine->tasks,
 		.queued = engine->queued.length,
+		.active = engine->active.length,
 		.delivering = engine->tasks - engine->queued.length - engine->waiting.length -
 			      engine->active.length,
 		.at_once = engine->policy.at_once,

@@ -17,6 +17,7 @@ typedef struct {
 	int64_t retries;
 	int64_t retry_delay_us;
 	CodeSet retry_on; /* if given, only these exit codes are retried; a timeout counts as 124 */
+	Restart restart;  /* attempts without number, in place of `retries` */
 	int64_t halt_after;
 	uint32_t seed; /* for the jitter */
 } Policy;
@@ -24,7 +25,10 @@ typedef struct {
 typedef enum {
 	ENDED_OK,
 	ENDED_FAILED,
+	ENDED_REFUSED, /* it failed, and would again: it is retried only if `retry_on` names its code */
+	/* Even if it was told to stop, the state is then unknown. With a pledge there is no retry. */
 	ENDED_UNKNOWN,
+	ENDED_AWAY,    /* not started, as its thread cannot work yet; only for a task that is not pinned */
 	ENDED_NO_ROOM, /* not started for want of processes or descriptors, which is no fault of the task */
 } EndKind;
 
@@ -47,8 +51,8 @@ typedef enum {
 typedef struct {
 	ActionKind kind;
 	Task *task;
-	/* With ACTION_DISCARD. */
-	TaskState verdict; /* TASK_SCHEDULED if there was no room, and the attempt does not count */
+	/* With ACTION_STOP and ACTION_DISCARD. */
+	TaskState verdict; /* TASK_SCHEDULED if it was not started, and the attempt does not count */
 } Action;
 
 typedef struct Engine Engine;
@@ -61,17 +65,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 /* Lends the task to the engine until ACTION_FINISH. One that was done earlier is only delivered. */
 void engine_add(Engine *engine, Task *task, int64_t now);
 
+/* The same for a task that is not to run at all. */
+void engine_skip(Engine *engine, Task *task, int64_t now);
+
 /* What the executor saw. */
 void engine_started(Engine *engine, Task *task, int64_t now);
 void engine_ready(Engine *engine, Task *task, int64_t now);
 void engine_alive(Task *task, int64_t now);
 void engine_ended(Engine *engine, Task *task, const Ending *ending, int64_t now);
+/* The thread of an attempt that ended as ENDED_AWAY may be given tasks again. */
+void engine_thread_back(Engine *engine, int thread);
 
 /* `state` is TASK_COMPLETED, or the final state of a task whose output was lost. */
 void engine_delivered(Engine *engine, Task *task, TaskState state, int64_t now);
 
 /* All that others had written to the status table by `as_of` has been passed on. */
 void engine_polled(Engine *engine, int64_t as_of);
+/* The tasks whose attempts are under way. */
+const GList *engine_active(const Engine *engine);
 /* The task of that number that is still open to change, or NULL. */
 Task *engine_find(const Engine *engine, int64_t number);
 
@@ -93,6 +104,7 @@ int64_t engine_wake_at(const Engine *engine);
 typedef struct {
 	size_t tasks;  /* in all */
 	size_t queued; /* that wait for a thread */
+	size_t active;
 	size_t delivering;
 	int at_once; /* the policy's, or fewer since there was no room */
 	bool halted; /* by engine_halt, engine_stop or --halt-after */

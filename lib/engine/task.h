@@ -24,6 +24,7 @@ typedef enum {
 enum {
 	ANY_THREAD = -1,
 	NO_EXIT_CODE = -1,
+	TIMEOUT_EXIT_CODE = 124,
 };
 
 /* Where a task stands within the engine, which is finer than what its state shows. */
@@ -36,9 +37,17 @@ typedef enum {
 	STAGE_DELIVERING,
 } TaskStage;
 
+/* Whether work that must not happen twice may have happened. */
+typedef enum {
+	PLEDGE_NONE,
+	PLEDGE_OWN,       /* this task sent it, and has not seen it fail */
+	PLEDGE_INHERITED, /* one did in an earlier run under the same --once key */
+} Pledge;
+
 /* A completed task's output, as --once keeps it. */
 typedef struct {
-	int64_t run; /* 0 if there is no such task */
+	int64_t run;   /* 0 if there is no such task */
+	bool in_doubt; /* it is not completed, but has a pledge */
 	int64_t task;
 	int64_t offset; /* in that run's file of saved output */
 	int64_t size;
@@ -46,8 +55,9 @@ typedef struct {
 
 typedef struct Task {
 	int64_t number;
-	bool pinned;     /* `thread` is fixed, as under `run` */
-	Receipt earlier; /* the task that did this work under the same --once key */
+	bool pinned;          /* `thread` is fixed, as under `run` */
+	Receipt earlier;      /* the task that did this work under the same --once key */
+	int64_t execution_us; /* its own limit, in place of the policy's, or 0 */
 
 	/* The engine writes these. Times are monotonic microseconds, and 0 until they have come. */
 	TaskState state;
@@ -59,8 +69,11 @@ typedef struct Task {
 	int64_t finished_at;
 
 	/* Whoever drives the engine writes these. */
-	char *cause; /* why it is not completed; freed with the task */
+	char *cause;      /* why it is not completed; freed with the task */
+	Pledge pledge;    /* the engine clears it when an attempt is seen to fail */
+	const char *node; /* where it runs, unless that is here; interned */
 	Receipt saved;
+	struct Spool *last_body; /* under --jsonl, that of the latest attempt to fail */
 	int64_t progress_done;
 	int64_t progress_total;
 	struct Attempt *current;
@@ -70,6 +83,7 @@ typedef struct Task {
 	TaskStage stage;
 	TaskState verdict; /* on the latest attempt */
 	int failures;
+	bool is_last_attempt;
 	bool ready_early;
 	int64_t alive_at;
 	int64_t wake_at;

@@ -1,5 +1,6 @@
 #include "executor/brood.h"
 
+#include "base/programs.h"
 #include "keeper/tree.h"
 #include "work/work.h"
 
@@ -112,15 +113,16 @@ static void reap(void *context, uint32_t events G_GNUC_UNUSED)
 
 static GPtrArray *keeper_arguments(const BroodSetup *setup, GError **error)
 {
-	g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-	if (!self || access("/proc/thread-self/children", R_OK) < 0) {
+	if (access("/proc/thread-self/children", R_OK) < 0) {
 		error_set_errno(error, ERROR_SYSTEM,
 				"cannot follow processes through /proc/thread-self/children");
 		return NULL;
 	}
-	g_autofree char *folder = g_path_get_dirname(self);
+	char *keeper = programs_path("partrun-keeper", error);
+	if (!keeper)
+		return NULL;
 	GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
-	g_ptr_array_add(arguments, g_build_filename(folder, "partrun-keeper", NULL));
+	g_ptr_array_add(arguments, keeper);
 	g_ptr_array_add(arguments, g_strdup(PARTRUN_VERSION));
 	g_ptr_array_add(arguments, g_strdup_printf("%d", setup->stop_signal));
 	g_ptr_array_add(arguments, g_strdup_printf("%" PRId64, setup->grace_ms));

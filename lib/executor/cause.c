@@ -44,13 +44,14 @@ char *cause_of_failed_start(const char *program, int cause)
 	g_autofree char *path = searched || strchr(program, '/') ? g_find_program_in_path(program) : NULL;
 	if (path)
 		return cause_of_missing_interpreter(program, path);
+	const char *advice = strchr(program, ' ') ? " (a whole command line goes after --shell)" : "";
 	if (strchr(program, '/'))
-		return g_strdup_printf("cannot start %s: not found", program);
+		return g_strdup_printf("cannot start %s: not found%s", program, advice);
 
 	char standard[256] = "";
 	confstr(_CS_PATH, standard, sizeof standard);
-	return g_strdup_printf("cannot start %s: not found in PATH=%s", program,
-			       searched ? searched : standard);
+	return g_strdup_printf("cannot start %s: not found in PATH=%s%s", program,
+			       searched ? searched : standard, advice);
 }
 
 int code_of_failed_start(int cause)

@@ -17,10 +17,22 @@ typedef struct {
 	void (*report)(void *context, Task *task, const Report *report);
 	void (*output)(void *context, Task *task, Stream stream, const char *bytes, size_t size);
 	void (*ended)(void *context, Task *task, const Ending *ending);
+
+	/* After `started`, and before work is sent that must not happen twice. Once that is on disk,
+	 * `proceed` is called from the loop, unless the attempt has ended or the run has been stopped. It may
+	 * use the events. */
+	void (*pledge)(void *context, Task *task, void (*proceed)(void *argument), void *argument);
+	/* A thread whose attempt ended as ENDED_AWAY may be given tasks again. */
+	void (*thread_back)(void *context, int thread);
+	/* What the thread has completed since that time may belong to other tasks. */
+	void (*distrust)(void *context, int thread, int64_t since, const char *cause);
+	/* The executor cannot go on, which stops the run. Its attempts must still end. */
+	void (*failed)(void *context, const GError *error);
 } ExecutorEvents;
 
 typedef struct Executor Executor;
 
+/* `hurry`, `release` and `hint` may be NULL. */
 struct Executor {
 	void (*start)(Executor *executor, Task *task);
 	/* Ignores a task that is not under way. */
@@ -31,8 +43,8 @@ struct Executor {
 	void (*pause)(Executor *executor, bool paused);
 	/* The thread, whose attempt has ended, will get no other task. */
 	void (*release)(Executor *executor, int thread);
-	/* A likely reason why attempts do not end by themselves, or NULL. */
-	const char *(*hint)(const Executor *executor);
+	/* A likely reason why this attempt, or with NULL any, does not end by itself, or NULL. */
+	const char *(*hint)(const Executor *executor, const Task *task);
 	/* No attempt may be under way. */
 	void (*free)(Executor *executor);
 };

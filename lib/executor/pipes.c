@@ -4,6 +4,7 @@
 #include "executor/outbox.h"
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 enum {
@@ -108,6 +109,13 @@ void pipes_write(Pipes *pipes, const char *bytes, size_t size)
 void pipes_end_input(Pipes *pipes)
 {
 	loop_close(pipes->loop, &pipes->ends[STDIN_FILENO].watch);
+}
+
+size_t pipes_unread(const Pipes *pipes)
+{
+	int size = 0;
+	ioctl(pipes->ends[STDIN_FILENO].watch.fd, FIONREAD, &size);
+	return (size_t)size;
 }
 
 void pipes_listen(Pipes *pipes, bool output, bool reports)

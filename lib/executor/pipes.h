@@ -21,6 +21,8 @@ void pipes_free(Pipes *pipes);
 
 void pipes_write(Pipes *pipes, const char *bytes, size_t size);
 void pipes_end_input(Pipes *pipes);
+/* How much of the input the worker has not read. */
+size_t pipes_unread(const Pipes *pipes);
 
 /* What is not listened to waits in its pipe. At first nothing is. */
 void pipes_listen(Pipes *pipes, bool output, bool reports);

@@ -14,12 +14,16 @@ typedef struct Processes Processes;
 typedef struct {
 	Task *task;
 	bool answered; /* by `done` or `failed` */
+	int code;      /* that a function returned */
+	size_t handed; /* bytes that the worker was sent */
 	char *fault;   /* why it has failed, whatever its process exits with */
 } InHand;
 
 /* What is known of the process, which under --persistent outlasts the attempt. */
 typedef struct {
 	char *program;
+	int64_t started_at;
+	bool has_answered;
 	bool ready;
 	bool told_to_stop;
 	bool exited;
@@ -41,7 +45,7 @@ struct Processes {
 	Brood *brood;
 	ProcessSetup setup;
 	Launch launch;
-	GString *element;
+	GString *message;
 	bool paused;
 	bool hurried;
 	bool answered;
@@ -80,12 +84,47 @@ static void set_fault(Thread *thread, const char *fault)
 		thread->in_hand.fault = g_strdup(fault);
 }
 
-static void take_answer(Thread *thread)
+static bool is_dismissal(const Task *task)
 {
-	if (thread->in_hand.answered || thread->in_hand.task->count == 0)
-		set_fault(thread, "the worker gave more answers than it was given elements");
-	thread->in_hand.answered = thread->in_hand.task->count > 0;
-	thread->all->answered = thread->process.ready = true;
+	return task->number == 0;
+}
+
+static void stop_process(Thread *thread)
+{
+	if (!thread->process.told_to_stop)
+		link_send(thread->link, thread->all->hurried ? FRAME_KILL : FRAME_STOP);
+	thread->process.told_to_stop = true;
+}
+
+static void take_code(Thread *thread, const char *text)
+{
+	int code = thread->in_hand.code = (int)g_ascii_strtoll(text, NULL, 10);
+	if (code == 0 || code_set_has(&thread->all->setup.ok_exit, code))
+		return;
+	g_autofree char *fault = g_strdup_printf("the function returned %d", code);
+	set_fault(thread, fault);
+}
+
+static void take_answer(Thread *thread, const Report *report)
+{
+	const ProcessSetup *setup = &thread->all->setup;
+	const Task *task = thread->in_hand.task;
+	if (thread->in_hand.answered || is_dismissal(task)) {
+		set_fault(thread,
+			  "the worker gave more answers than it was given elements (`failed` is an answer "
+			  "by itself, and takes no `done`)");
+		setup->events->distrust(
+			setup->context, task->thread, thread->process.started_at,
+			"its worker gave more answers than it was given elements, so this result may "
+			"be another element's");
+		if (!is_dismissal(task))
+			stop_process(thread);
+	}
+	if (setup->answers_with_codes)
+		take_code(thread, report->text);
+	thread->in_hand.answered = !is_dismissal(task);
+	thread->all->answered = thread->process.has_answered = true;
+	thread->process.ready = !setup->answers_with_codes;
 }
 
 static void handle_report(const Report *report, void *context)
@@ -97,7 +136,7 @@ static void handle_report(const Report *report, void *context)
 	if (report->kind == REPORT_ERROR || report->kind == REPORT_FAILED)
 		set_fault(thread, *report->text ? report->text : "reported a failure");
 	if (thread->pipes && (report->kind == REPORT_DONE || report->kind == REPORT_FAILED))
-		take_answer(thread);
+		take_answer(thread, report);
 	setup->events->report(setup->context, thread->in_hand.task, report);
 }
 
@@ -109,13 +148,6 @@ static void handle_bytes(void *context, int fd, const char *bytes, size_t size)
 		report_reader_feed(&thread->reports, bytes, size, handle_report, thread);
 	else
 		setup->events->output(setup->context, thread->in_hand.task, (Stream)fd, bytes, size);
-}
-
-static void stop_process(Thread *thread)
-{
-	if (!thread->process.told_to_stop)
-		link_send(thread->link, thread->all->hurried ? FRAME_KILL : FRAME_STOP);
-	thread->process.told_to_stop = true;
 }
 
 static void end_unstarted(Thread *thread, const char *program, int cause)
@@ -134,13 +166,29 @@ static char *judge_exit(const Thread *thread)
 	const FrameExit *exit = &thread->process.exit;
 	if (exit->interrupted)
 		return g_strdup_printf("was stopped, because its keeper got signal %d", exit->interrupted);
-	if (thread->pipes && thread->in_hand.task->count > 0) {
+	if (thread->in_hand.answered)
+		return g_strdup(thread->in_hand.fault);
+	if (thread->pipes && !is_dismissal(thread->in_hand.task)) {
 		g_autofree char *how = cause_of_exit(exit->wait_status);
-		return g_strdup_printf("the worker %s before it answered with `echo done >&3`", how);
+		return thread->all->setup.answers_with_codes
+			       ? g_strdup_printf("the function did not return: its process %s", how)
+			       : g_strdup_printf("the worker %s before it answered with `echo done >&3`",
+						 how);
 	}
 	int code = code_of_exit(exit->wait_status);
 	bool ok = code == 0 || code_set_has(&thread->all->setup.ok_exit, code);
 	return ok ? NULL : cause_of_exit(exit->wait_status);
+}
+
+static void begin(Thread *thread);
+
+/* As one does that makes way for a fresh one after so many elements. */
+static bool has_retired(const Thread *thread)
+{
+	const Process *process = &thread->process;
+	return process->has_answered && !process->told_to_stop && !process->exit.wait_status &&
+	       !process->exit.interrupted && !process->exit.has_descendants && !thread->in_hand.fault &&
+	       thread->in_hand.handed > 0 && pipes_unread(thread->pipes) == thread->in_hand.handed;
 }
 
 /* After the process's exit: ends the attempt, unless there is something to wait for. */
@@ -149,6 +197,11 @@ static void conclude(Thread *thread)
 	const FrameExit *exit = &thread->process.exit;
 	if (exit->start_errno) {
 		end_unstarted(thread, thread->process.program, exit->start_errno);
+		return;
+	}
+	if (has_retired(thread)) {
+		dismiss_keeper(thread);
+		begin(thread);
 		return;
 	}
 	g_autofree char *cause = judge_exit(thread);
@@ -175,7 +228,10 @@ static void look_at_worker(void *context)
 	Thread *thread = context;
 	if (thread->in_hand.answered && !thread->process.told_to_stop) {
 		pipes_drain(thread->pipes, STDERR_FILENO);
-		end_attempt(thread, ENDED_OK, thread->in_hand.fault ? NO_EXIT_CODE : 0, NULL);
+		end_attempt(thread, ENDED_OK,
+			    thread->in_hand.fault && !thread->in_hand.code ? NO_EXIT_CODE
+									   : thread->in_hand.code,
+			    NULL);
 	} else if (thread->process.exited) {
 		conclude(thread);
 	}
@@ -205,12 +261,14 @@ static void handle_loss(void *context, int wait_status)
 	Thread *thread = context;
 	if (thread->in_hand.task)
 		drain(thread);
+	/* Nothing of the task is left, which is all that a stop asks for. */
+	EndKind kind = thread->process.told_to_stop ? ENDED_FAILED : ENDED_UNKNOWN;
 	dismiss_keeper(thread);
 	if (!thread->in_hand.task)
 		return;
 	g_autofree char *how = cause_of_exit(wait_status);
 	g_autofree char *cause = g_strdup_printf("nobody saw it end: its keeper %s", how);
-	end_attempt(thread, ENDED_UNKNOWN, NO_EXIT_CODE, cause);
+	end_attempt(thread, kind, NO_EXIT_CODE, cause);
 }
 
 static bool hire_keeper(Thread *thread)
@@ -248,6 +306,7 @@ static bool start_process(Thread *thread)
 	}
 	thread->process.program =
 		g_strdup(launch->hides_program ? "the command" : launch->command.arguments->str);
+	thread->process.started_at = loop_now(all->loop);
 	link_start(thread->link, &launch->command, launch->input);
 	return true;
 }
@@ -259,14 +318,28 @@ static void give_to_worker(Thread *thread, const Task *task)
 	if (thread->process.ready)
 		all->setup.events->report(all->setup.context, thread->in_hand.task,
 					  &(Report){ .kind = REPORT_READY });
-	if (task->count > 0) {
-		g_string_append_c(g_string_assign(all->element, task->records), all->setup.separator);
-		pipes_write(thread->pipes, all->element->str, all->element->len);
-	} else {
+	g_autoptr(GError) error = NULL;
+	if (is_dismissal(task)) {
 		pipes_end_input(thread->pipes);
+	} else if (all->setup.hand(all->setup.context, task, g_string_truncate(all->message, 0), &error)) {
+		thread->in_hand.handed = all->message->len;
+		pipes_write(thread->pipes, all->message->str, all->message->len);
+	} else {
+		end_attempt(thread, ENDED_FAILED, NO_EXIT_CODE, error->message);
+		return;
 	}
 	if (thread->process.exited)
 		handle_exit(thread, &thread->process.exit);
+}
+
+static void begin(Thread *thread)
+{
+	const ProcessSetup *setup = &thread->all->setup;
+	if (!thread->pipes && !start_process(thread))
+		return;
+	setup->events->started(setup->context, thread->in_hand.task);
+	if (thread->pipes)
+		give_to_worker(thread, thread->in_hand.task);
 }
 
 static void start(Executor *executor, Task *task)
@@ -274,15 +347,10 @@ static void start(Executor *executor, Task *task)
 	Processes *all = (Processes *)executor;
 	Thread *thread = &all->threads[task->thread];
 	thread->in_hand.task = task;
-	if (all->setup.persistent && task->count == 0 && !thread->pipes) {
+	if (all->setup.persistent && is_dismissal(task) && !thread->pipes)
 		end_attempt(thread, ENDED_UNKNOWN, NO_EXIT_CODE, "nobody saw it end: its keeper died");
-		return;
-	}
-	if (!thread->pipes && !start_process(thread))
-		return;
-	all->setup.events->started(all->setup.context, task);
-	if (thread->pipes)
-		give_to_worker(thread, task);
+	else
+		begin(thread);
 }
 
 static void stop(Executor *executor, Task *task)
@@ -324,15 +392,22 @@ static void set_paused(Executor *executor, bool paused)
 static void release(Executor *executor, int number)
 {
 	Thread *thread = &((Processes *)executor)->threads[number];
-	g_assert(!thread->in_hand.task && !thread->pipes);
+	g_assert(!thread->in_hand.task);
+	if (thread->pipes)
+		return;
 	dismiss_keeper(thread);
 	report_reader_clear(&thread->reports);
 }
 
-static const char *hint(const Executor *executor)
+static const char *hint(const Executor *executor, const Task *task)
 {
 	const Processes *all = (const Processes *)executor;
-	if (!all->setup.persistent || all->answered)
+	const Thread *thread = task ? &all->threads[task->thread] : NULL;
+	if (thread && thread->in_hand.task == task && thread->process.exited &&
+	    thread->process.exit.holds_output)
+		return "it has exited, but a process that it started still holds its output open (send that "
+		       "one's output to a file or to /dev/null)";
+	if (!all->setup.persistent || all->setup.answers_with_codes || all->answered)
 		return NULL;
 	return "no worker has answered yet: after each element it must write `done` to descriptor 3 (echo "
 	       "done >&3)";
@@ -346,7 +421,7 @@ static void free_all(Executor *executor)
 	g_string_free(all->launch.command.arguments, true);
 	g_string_free(all->launch.command.variables, true);
 	g_free(all->launch.input);
-	g_string_free(all->element, true);
+	g_string_free(all->message, true);
 	g_free(all->threads);
 	g_free(all);
 }
@@ -360,7 +435,7 @@ Executor *process_executor_new(Loop *loop, Brood *brood, const ProcessSetup *set
 		.brood = brood,
 		.setup = *setup,
 		.launch.command = { g_string_new(NULL), g_string_new(NULL) },
-		.element = g_string_new(NULL),
+		.message = g_string_new(NULL),
 		.threads = g_new0(Thread, setup->threads),
 	};
 	for (int thread = 0; thread < setup->threads; thread++)

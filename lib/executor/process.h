@@ -15,15 +15,17 @@ typedef struct {
 	int threads; /* they are numbered from 0 */
 	CodeSet ok_exit;
 	bool persistent;
-	char separator; /* after each element that a persistent worker is sent */
+	bool answers_with_codes; /* its workers are hosts of --call, which say `done CODE` */
 
 	/* Says how to start the task's process, or its worker. A failure is the task's. */
 	bool (*describe)(void *context, const Task *task, Launch *launch, GError **error);
+	/* Appends what a persistent worker is sent for the task. Likewise. */
+	bool (*hand)(void *context, const Task *task, GString *message, GError **error);
 	const ExecutorEvents *events;
 	void *context;
 } ProcessSetup;
 
-/* A persistent worker's last task must have no record. It ends the worker's input, and is over when the
+/* A persistent worker's last task must have the number 0. It ends the worker's input, and is over when the
  * worker is, so that what a worker does on its way out is watched and judged like the rest. */
 Executor *process_executor_new(Loop *loop, Brood *brood, const ProcessSetup *setup);
 

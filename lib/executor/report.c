@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define BLANKS " \t"
+/* So that no sum can overflow. */
+#define AMOUNT_LIMIT 1e200L
 
 static const char *const words[] = {
 	[REPORT_READY] = "ready", [REPORT_INFO] = "info",     [REPORT_WARNING] = "warning",
@@ -32,7 +34,7 @@ static bool parse_count(char *rest, Report *report, GError **error)
 		return error_set(error, ERROR_INPUT, "`count %s` is not `count NAME NUMBER`", rest);
 	char *end;
 	report->amount = strtold(number, &end);
-	if (*end || number[strspn(number, G_CSET_DIGITS "+-.eE")] || !isfinite((double)report->amount))
+	if (*end || number[strspn(number, G_CSET_DIGITS "+-.eE")] || !(fabsl(report->amount) < AMOUNT_LIMIT))
 		return error_set(error, ERROR_INPUT, "`count %s %s`: that is not a number", rest, number);
 	return true;
 }
@@ -73,6 +75,8 @@ void report_reader_end(ReportReader *reader, ReportHandler handle, void *context
 	GString *line = reader->line;
 	if (!line)
 		return;
+	for (char *nul; (nul = memchr(line->str, '\0', line->len));)
+		*nul = ' ';
 	if (line->len > REPORT_LIMIT)
 		g_string_append(g_string_truncate(line, REPORT_LIMIT), "...");
 	if (line->str[strspn(line->str, BLANKS "\r")]) {

@@ -1,6 +1,8 @@
 # The C library alone: a thousand keepers must start quickly and stay small.
+# It has one thread, and ThreadSanitizer would turn its vfork into a fork.
+keeper_args = ['-fno-sanitize=thread']
 keeper = declare_dependency(
   link_with: static_library('keeper',
     'channel.c', 'keeper.c', 'notify.c', 'spawn.c', 'tree.c',
-    include_directories: lib_root),
+    c_args: keeper_args, include_directories: lib_root),
   include_directories: lib_root)

@@ -110,6 +110,8 @@ Shuttle *shuttle_new(Loop *loop, const ShuttleRoute *route, void *context, GErro
 		error_set_errno(error, ERROR_SYSTEM, "cannot start the event loop");
 		return NULL;
 	}
+	/* GLib sets up its errors on their first use, in a way that a race detector cannot follow. */
+	g_error_free(g_error_new_literal(G_FILE_ERROR, 0, ""));
 	Shuttle *shuttle = g_new(Shuttle, 1);
 	*shuttle = (Shuttle){
 		.loop = loop,

@@ -29,7 +29,7 @@ static void volume_free(void *context)
 static Volume *volume_open(Archive *archive, int64_t run, int flags, GError **error)
 {
 	Volume *volume = g_new(Volume, 1);
-	*volume = (Volume){ .run = run, .path = store_saved_path(archive->store, run) };
+	*volume = (Volume){ .run = run, .path = store_path(archive->store, FILE_SAVED, run) };
 	volume->fd = open(volume->path, flags | O_CLOEXEC, S_IRUSR | S_IWUSR);
 	struct stat status;
 	if (volume->fd < 0 || fstat(volume->fd, &status) < 0) {

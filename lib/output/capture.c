@@ -1,6 +1,7 @@
 #include "output/capture.h"
 
 #include "base/show.h"
+#include "output/record.h"
 #include "source/manifest.h"
 
 #include <string.h>
@@ -15,8 +16,12 @@ void capture_init(Capture *capture, Output *output, Journal *journal, Task *task
 		.output = output,
 		.task = task,
 		.step = step,
-		.log = { journal, task, step ? step : "stderr", output->options->log_limit, 0, NULL },
+		.log = { .journal = journal,
+			 .task = task,
+			 .stream = step ? step : "stderr",
+			 .limit = output->options->log_limit },
 	};
+	g_clear_pointer(&task->last_body, spool_free);
 }
 
 bool capture_into_file(Capture *capture, const char *path, GError **error)
@@ -49,7 +54,7 @@ static void send_lines(Capture *capture, Lines *lines)
 		.spool = g_steal_pointer(&lines->unfinished),
 		.print = true,
 		.tag = is_data ? output_tag(output, capture->task) : label(capture),
-		.whole_lines = true,
+		.whole_lines = !is_data || output->options->verb != VERB_SUBMIT,
 		.has_header = is_data && !lines->begun && output->options->one_header,
 	};
 	lines->begun = true;
@@ -67,7 +72,9 @@ static bool hold(const Capture *capture, Spool **spool, const char *bytes, size_
 
 static bool pass_on(Capture *capture, Lines *lines, const char *bytes, size_t size, GError **error)
 {
-	const char *last_end = memrchr(bytes, '\n', size);
+	/* A job's output has no other to keep apart from. */
+	bool is_alone = lines == &capture->live && capture->output->options->verb == VERB_SUBMIT;
+	const char *last_end = is_alone ? bytes + size - 1 : memrchr(bytes, '\n', size);
 	size_t whole = last_end ? (size_t)(last_end - bytes) + 1 : 0;
 	if (!hold(capture, &lines->unfinished, bytes, whole, error))
 		return false;
@@ -101,18 +108,21 @@ void capture_deliver(Capture *capture)
 	end_streams(capture);
 	Output *output = capture->output;
 	const Options *options = output->options;
-	if (!capture->held && !capture->draft) {
+	bool as_record = options->jsonl && !capture->step;
+	if (!capture->held && !capture->draft && !as_record) {
 		output->events->done(output->context, capture->task, true);
 		return;
 	}
 	output_deliver(output, parcel_new((Parcel){
 				       .spool = capture->held,
 				       .draft = capture->draft,
+				       .record_head = as_record ? record_head(capture->task) : NULL,
 				       .print = !capture->draft && !options->live,
 				       .save = options->once && !capture->step,
 				       .tag = output_tag(output, capture->task),
 				       .whole_lines = options->tag,
 				       .has_header = options->one_header && !capture->step,
+				       .number = capture->task->number,
 				       .task = capture->task,
 			       }));
 }
@@ -122,9 +132,15 @@ void capture_discard(Capture *capture)
 	end_streams(capture);
 	if (capture->draft)
 		capture->held = draft_contents(capture->draft, NULL);
-	Log log = { capture->log.journal, capture->task, "stdout", capture->log.limit, 0, NULL };
+	Log log = { .journal = capture->log.journal,
+		    .task = capture->task,
+		    .stream = "stdout",
+		    .limit = capture->log.limit };
 	log_spool(&log, capture->held);
 	log_close(&log);
-	spool_free(capture->held);
+	if (capture->held && capture->output->options->jsonl && spool_rest(capture->held, NULL))
+		capture->task->last_body = capture->held;
+	else
+		spool_free(capture->held);
 	draft_free(capture->draft);
 }

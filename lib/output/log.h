@@ -1,5 +1,5 @@
 /* One stream of one attempt, as the state keeps it. Past the limit only its head and its tail stay. The head
- * is stored as it comes. Loop thread only. */
+ * is stored as it comes, and the tail now and then. Loop thread only. */
 #pragma once
 
 #include "output/spool.h"
@@ -13,7 +13,8 @@ typedef struct {
 	int64_t limit; /* 0 for none */
 
 	int64_t size;
-	GString *tail;
+	GString *latest; /* ends with the tail */
+	LogTail tail;
 } Log;
 
 /* It is a SpoolVisitor, with the log for its context, and never fails. */

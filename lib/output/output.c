@@ -1,5 +1,6 @@
 #include "output/output.h"
 
+#include "output/record.h"
 #include "source/manifest.h"
 
 #include <sys/stat.h>
@@ -104,24 +105,25 @@ static void lose(Output *output, Parcel *parcel, const GError *error)
 	Task *task = parcel->task;
 	parcel_free(parcel);
 	output->events->failed(output->context, error, false);
-	output->events->done(output->context, task, false);
+	if (task)
+		output->events->done(output->context, task, false);
 }
 
 void output_deliver(Output *output, Parcel *parcel)
 {
 	Task *task = parcel->task;
+	int64_t number = parcel->number;
 	g_autoptr(GError) error = NULL;
-	if (!parcel->draft && spool_size(parcel->spool) == 0) {
+	if (!parcel->draft && !parcel->record_head && spool_size(parcel->spool) == 0) {
 		parcel_free(parcel);
 		output->events->done(output->context, task, true);
 	} else if ((parcel->spool && !spool_rest(parcel->spool, &error)) ||
 		   (parcel->draft && !draft_rest(parcel->draft, &error))) {
 		lose(output, parcel, error);
-	} else if (output->options->keep_order && parcel->print && task->number > output->next) {
-		g_hash_table_insert(output->held, &task->number, parcel);
-		output_pass(output, task->number);
+	} else if (output->options->keep_order && parcel->print && number > output->next) {
+		g_hash_table_insert(output->held, &parcel->number, parcel);
+		output_pass(output, number);
 	} else {
-		int64_t number = task->number;
 		sink_send(output->data, parcel);
 		output_pass(output, number);
 	}
@@ -135,6 +137,7 @@ void output_replay(Output *output, Task *task, const char *path)
 		.tag = output_tag(output, task),
 		.whole_lines = options->tag || options->live,
 		.has_header = options->one_header,
+		.number = task->number,
 		.task = task,
 	});
 	g_autoptr(GError) error = NULL;
@@ -147,6 +150,15 @@ void output_replay(Output *output, Task *task, const char *path)
 		lose(output, parcel, error);
 	else
 		output_deliver(output, parcel);
+}
+
+void output_failure(Output *output, Task *task)
+{
+	if (output->options->jsonl && task->attempt > 0 && task->cause)
+		output_deliver(output, parcel_new((Parcel){ .spool = g_steal_pointer(&task->last_body),
+							    .record_head = record_head(task),
+							    .print = true,
+							    .number = task->number }));
 }
 
 void output_release(Output *output)

@@ -35,6 +35,8 @@ char *output_tag(const Output *output, const Task *task);
 void output_deliver(Output *output, Parcel *parcel);
 /* Delivers what --once kept of task->earlier: at `path` if that is given and the file is no longer there. */
 void output_replay(Output *output, Task *task, const char *path);
+/* The task has ended without delivering. Under --jsonl it gets its record all the same. */
+void output_failure(Output *output, Task *task);
 /* The task of this number has nothing, or nothing more, to deliver. */
 void output_pass(Output *output, int64_t number);
 /* No further task will deliver: sends all that waits, for its turn or for company. */

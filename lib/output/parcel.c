@@ -1,5 +1,7 @@
 #include "output/parcel.h"
 
+#include "output/record.h"
+
 Parcel *parcel_new(Parcel contents)
 {
 	Parcel *parcel = g_new(Parcel, 1);
@@ -8,10 +10,17 @@ Parcel *parcel_new(Parcel contents)
 	return parcel;
 }
 
+bool parcel_read(const Parcel *parcel, SpoolVisitor visit, void *context, GError **error)
+{
+	return parcel->record_head ? record_read(parcel->record_head, parcel->spool, visit, context, error)
+				   : spool_read(parcel->spool, visit, context, error);
+}
+
 void parcel_free(Parcel *parcel)
 {
 	spool_free(parcel->spool);
 	draft_free(parcel->draft);
+	g_free(parcel->record_head);
 	g_free(parcel->tag);
 	g_free(parcel);
 }

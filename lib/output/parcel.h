@@ -10,12 +10,16 @@ typedef struct {
 	bool print;
 	bool save; /* in the archive, which fills in the task's `saved` */
 
+	/* Under --jsonl, how the record begins of which the spool is the body. */
+	char *record_head;
+
 	/* For printing. */
 	char *tag;        /* before each line */
 	bool whole_lines; /* a last line with no end gets one */
 	bool has_header;  /* its first line is dropped, unless it is the first header of all */
 
-	Task *task; /* whose delivery this is; NULL for lines that are passed on as they come */
+	int64_t number; /* of the task whose output this is; 0 for lines that are passed on as they come */
+	Task *task;     /* whose delivery this is, if one waits for it */
 
 	/* The sink's own. */
 	Receipt saved;
@@ -24,5 +28,7 @@ typedef struct {
 } Parcel;
 
 Parcel *parcel_new(Parcel contents);
-/* With its spool, draft and tag. */
+/* Passes on its bytes, as spool_read does. */
+bool parcel_read(const Parcel *parcel, SpoolVisitor visit, void *context, GError **error);
+/* With all that it points to, but the task. */
 void parcel_free(Parcel *parcel);

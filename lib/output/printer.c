@@ -90,7 +90,7 @@ bool printer_print(Printer *printer, const Parcel *parcel, GError **error)
 		    .tag = parcel->tag,
 		    .in_dropped_line = parcel->has_header && printer->has_header };
 	printer->has_header |= parcel->has_header && spool_size(parcel->spool) > 0;
-	return spool_read(parcel->spool, print_piece, &job, error) &&
+	return parcel_read(parcel, print_piece, &job, error) &&
 	       (!job.in_line || !parcel->whole_lines || put(printer, "\n", 1, error));
 }
 

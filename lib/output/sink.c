@@ -40,7 +40,7 @@ static int64_t cost_of(const Parcel *parcel)
 static void count(Sink *sink, const Parcel *parcel, int sign)
 {
 	sink->backlog.all += sign * cost_of(parcel);
-	sink->backlog.lines += parcel->task ? 0 : sign * cost_of(parcel);
+	sink->backlog.lines += parcel->number || parcel->task ? 0 : sign * cost_of(parcel);
 }
 
 static void load(void *context)
@@ -59,8 +59,8 @@ static bool save(Archive *archive, Parcel *parcel, GError **error)
 {
 	int64_t offset = archive_size(archive);
 	g_autoptr(Spool) drafted = parcel->draft ? draft_contents(parcel->draft, error) : NULL;
-	if ((parcel->draft && !drafted) ||
-	    !spool_read(drafted ? drafted : parcel->spool, archive_append, archive, error))
+	if (!(parcel->draft ? drafted && spool_read(drafted, archive_append, archive, error)
+			    : parcel_read(parcel, archive_append, archive, error)))
 		return false;
 	parcel->saved = (Receipt){ .offset = offset, .size = archive_size(archive) - offset };
 	return true;

@@ -75,6 +75,11 @@ static void add_piece(const LogRow *row, void *context)
 		logs->element = g_strdup(row->element);
 		logs->stream = g_strdup(row->stream);
 	}
+	if (row->position > (int64_t)logs->bytes->len) {
+		g_string_append_printf(logs->bytes,
+				       "\n[%" PRId64 " bytes were dropped here, past log_limit]\n",
+				       row->position - (int64_t)logs->bytes->len);
+	}
 	g_string_append_len(logs->bytes, row->bytes, (gssize)row->size);
 }
 

@@ -1,7 +1,9 @@
 #include "present/plan.h"
 
 #include "base/show.h"
+#include "present/graph.h"
 #include "present/sheet.h"
+#include "settings/secrets.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,6 +25,11 @@ static json_t *strings_as_json(const char *strings, size_t size, size_t stride)
 	return list;
 }
 
+static bool is_done(const Entry *entry)
+{
+	return entry->earlier.run && !entry->earlier.in_doubt;
+}
+
 static void put_json(Rehearsal *rehearsal, const Entry *entry)
 {
 	const GString *arguments = rehearsal->command.arguments;
@@ -33,7 +40,7 @@ static void put_json(Rehearsal *rehearsal, const Entry *entry)
 				 strings_as_json(entry->records, entry->size, rehearsal->width), "command",
 				 strings_as_json(arguments->str, arguments->len, 1), "output_file",
 				 json_from_text(rehearsal->path), "done_in_run",
-				 sheet_json_number(entry->earlier.run ? entry->earlier.run : -1)));
+				 sheet_json_number(is_done(entry) ? entry->earlier.run : -1)));
 }
 
 static void append_words(GString *line, const char *strings, size_t size, size_t stride)
@@ -54,7 +61,8 @@ static void put_comment(Rehearsal *rehearsal, const Entry *entry)
 	if (entry->count > 0 && rehearsal->weight)
 		g_string_append_printf(line, ", weight %.15g", *rehearsal->weight);
 	if (entry->earlier.run)
-		g_string_append_printf(line, ", done in run %" PRId64, entry->earlier.run);
+		g_string_append_printf(line, ", %s in run %" PRId64, is_done(entry) ? "done" : "perhaps done",
+				       entry->earlier.run);
 	append_words(g_string_append(line, entry->count > 0 ? ": " : ""), entry->records, entry->size,
 		     rehearsal->width);
 	sheet_put_line(&rehearsal->sheet);
@@ -64,7 +72,9 @@ static void put_text(Rehearsal *rehearsal, const Entry *entry)
 {
 	Sheet *sheet = &rehearsal->sheet;
 	bool persistent = rehearsal->plan->scope.options->persistent;
-	bool starts = !entry->earlier.run && !(persistent && sheet->rows > 0);
+	bool starts = (!entry->earlier.run ||
+		       (entry->earlier.in_doubt && rehearsal->plan->scope.options->safe_retry)) &&
+		      !(persistent && sheet->rows > 0);
 	if (entry->thread != ANY_THREAD || entry->earlier.run || rehearsal->weight || persistent)
 		put_comment(rehearsal, entry);
 	if (!starts)
@@ -73,6 +83,59 @@ static void put_text(Rehearsal *rehearsal, const Entry *entry)
 	if (rehearsal->path && !persistent)
 		show_word(g_string_append(sheet->line, " > "), rehearsal->path);
 	sheet_put_line(sheet);
+}
+
+static void add_word(GString *words, const char *word)
+{
+	g_string_append_len(words, word, (gssize)strlen(word) + 1);
+}
+
+/* As curl would be told it. */
+static void add_request(GString *words, const Request *request)
+{
+	add_word(words, "curl");
+	add_word(words, "-X");
+	add_word(words, request->method);
+	const GString *headers = request->headers;
+	for (const char *header = headers->str; header < headers->str + headers->len;
+	     header += strlen(header) + 1) {
+		g_autofree char *masked = secret_mask_header(header);
+		add_word(words, "-H");
+		add_word(words, masked);
+	}
+	if (request->body) {
+		add_word(words, "--data-raw");
+		add_word(words, request->body->str);
+	}
+	g_autofree char *url = secret_mask_url(request->url->str, false);
+	add_word(words, url);
+}
+
+/* Puts in the command's arguments the words that stand for the task's WORK. */
+static bool describe(Plan *plan, const Binding *binding, Command command, GError **error)
+{
+	const Options *options = plan->scope.options;
+	GString *words = g_string_truncate(command.arguments, 0);
+	if (options->url) {
+		const Request *request = work_request(plan->work, binding, true, error);
+		if (request)
+			add_request(words, request);
+		return request != NULL;
+	}
+	if (options->process) {
+		g_autoptr(GPtrArray) pairs = work_parameters(plan->work, binding, true, error);
+		g_string_printf(words, "instance=%s%cprocess=%s%c", options->instance, 0, options->process,
+				0);
+		for (guint i = 0; pairs && i < pairs->len; i += 2)
+			add_word(g_string_append_c(g_string_append(words, pairs->pdata[i]), '='),
+				 pairs->pdata[i + 1]);
+		return pairs != NULL;
+	}
+	if (!work_command(plan->work, binding, true, &command, error))
+		return false;
+	if (options->call)
+		g_string_prepend_len(words, options->call, (gssize)strlen(options->call) + 1);
+	return true;
 }
 
 static bool put_task(const Entry *entry, void *context, GError **error)
@@ -84,26 +147,27 @@ static bool put_task(const Entry *entry, void *context, GError **error)
 		plan->scope.options->output_file ? work_output_path(plan->work, &binding, error) : NULL;
 	if (plan->scope.options->persistent)
 		binding.count = 0;
-	if (*error || !work_command(plan->work, &binding, true, &rehearsal->command, error))
+	if (*error || !describe(plan, &binding, rehearsal->command, error))
 		return false;
 	rehearsal->path = path;
-	rehearsal->weight =
-		plan->weights->len ? &g_array_index(plan->weights, double, entry->number - 1) : NULL;
+	rehearsal->weight = plan->weights->len && (rehearsal->sheet.json || plan->scope.options->weight)
+				    ? &g_array_index(plan->weights, double, entry->number - 1)
+				    : NULL;
 	(rehearsal->sheet.json ? put_json : put_text)(rehearsal, entry);
 	return true;
 }
 
 bool present_plan(Plan *plan, bool json, GError **error)
 {
-	g_autoptr(GString) arguments = g_string_new(NULL);
-	g_autoptr(GString) variables = g_string_new(NULL);
+	if (plan->flow)
+		return present_graph(plan, json, error);
 	if (json)
 		printf("{\"threads\": %" PRId64 ", \"tasks\": ", plan->scope.options->threads);
 	Rehearsal rehearsal = {
 		.plan = plan,
 		.sheet = sheet_open(json, NULL),
 		.width = g_strv_length((char **)plan->scope.fields) + 1,
-		.command = { arguments, variables },
+		.command = plan->command,
 	};
 	bool shown = manifest_visit(plan->manifest, put_task, &rehearsal, error);
 	sheet_close(&rehearsal.sheet);

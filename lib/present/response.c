@@ -10,6 +10,7 @@ enum {
 	LINE_LENGTH = 400,
 	THREAD_RANGES_SHOWN = 8,
 	BRIEF_MESSAGES = 20,
+	BRIEF_COUNTERS = 100,
 };
 
 static void append_text(GString *out, const json_t *text)
@@ -24,7 +25,9 @@ static void append_heading(GString *out, const json_t *response)
 		append_text(g_string_append(out, " ("), json_object_get(response, "name"));
 		g_string_append_c(out, ')');
 	}
-	g_string_append_printf(out, ": %s after ", json_text_at(response, "outcome"));
+	g_string_append_printf(out, ": %s after %s", json_text_at(response, "outcome"),
+			       g_strcmp0(json_text_at(response, "outcome"), "interrupted") == 0 ? "at least "
+												: "");
 	show_span(out,
 		  (gint64)(json_number_value(json_object_get(response, "seconds")) * G_TIME_SPAN_SECOND));
 	g_string_append_printf(out, ": %s\n", json_text_at(response, "summary"));
@@ -136,15 +139,46 @@ static void append_messages(GString *out, const json_t *response, bool brief)
 				       left_out, json_number_at(response, "run"));
 }
 
-static void append_counters(GString *out, json_t *counters)
+static void append_counters(GString *out, json_t *counters, bool brief)
 {
+	size_t shown = 0;
 	const char *name;
 	const json_t *sum;
 	json_object_foreach (counters, name, sum) {
+		if (brief && shown++ == BRIEF_COUNTERS) {
+			g_string_append_printf(out, "(%zu more counters)\n",
+					       json_object_size(counters) - BRIEF_COUNTERS);
+			return;
+		}
 		show_text(g_string_append(out, "count: "), name, strlen(name));
 		json_append(g_string_append(out, " = "), sum);
 		g_string_append_c(out, '\n');
 	}
+}
+
+static void append_traffic(GString *out, const json_t *response)
+{
+	const char *status;
+	const json_t *count;
+	json_object_foreach (json_object_get(response, "statuses"), status, count)
+		g_string_append_printf(out, "status %s: %lld\n", status, json_integer_value(count));
+	const json_t *latency = json_object_get(response, "latency_ms");
+	if (json_is_object(latency))
+		g_string_append_printf(out,
+				       "latency: p50 %" PRId64 "ms, p90 %" PRId64 "ms, p99 %" PRId64
+				       "ms, max %" PRId64 "ms\n",
+				       json_number_at(latency, "p50"), json_number_at(latency, "p90"),
+				       json_number_at(latency, "p99"), json_number_at(latency, "max"));
+}
+
+static void append_dealt(GString *out, const json_t *response)
+{
+	size_t i;
+	const json_t *thread;
+	json_array_foreach (json_object_get(response, "dealt"), i, thread)
+		g_string_append_printf(out, "thread %" PRId64 ": %" PRId64 " rows, %" PRId64 " bytes\n",
+				       json_number_at(thread, "thread"), json_number_at(thread, "rows"),
+				       json_number_at(thread, "bytes"));
 }
 
 void present_response(GString *out, const json_t *response, bool brief)
@@ -156,7 +190,9 @@ void present_response(GString *out, const json_t *response, bool brief)
 
 	size_t after_failures = out->len;
 	append_messages(out, response, brief);
-	append_counters(out, json_object_get(response, "counters"));
+	append_counters(out, json_object_get(response, "counters"), brief);
+	append_traffic(out, response);
+	append_dealt(out, response);
 	if (json_array_size(failures) > 0 && out->len > after_failures)
 		g_string_insert_c(out, (gssize)after_failures, '\n');
 	if (json_text_at(response, "resume"))

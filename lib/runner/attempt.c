@@ -1,5 +1,6 @@
 #include "runner/attempt.h"
 
+#include "base/duration.h"
 #include "output/capture.h"
 #include "runner/stop.h"
 #include "runner/tally.h"
@@ -11,7 +12,15 @@ enum {
 typedef struct Attempt {
 	Capture capture;
 	Tally tally;
-	char *cause; /* the executor's */
+	char *cause;          /* the executor's */
+	TaskState stopped_as; /* TASK_SCHEDULED unless it was told to stop */
+	const char *hint;
+
+	/* While it waits for its pledge to be stored. */
+	GList pledge;
+	int64_t pledged_at;
+	void (*proceed)(void *argument);
+	void *argument;
 } Attempt;
 
 Binding attempt_binding(const Task *task)
@@ -94,14 +103,67 @@ static void on_output(void *context, Task *task, Stream stream, const char *byte
 		stop_on_error(runner, error);
 }
 
-static void on_ended(void *context, Task *task, const Ending *ending)
+static void on_pledge(void *context, Task *task, void (*proceed)(void *argument), void *argument)
+{
+	Runner *runner = context;
+	Attempt *attempt = task->current;
+	task->pledge = PLEDGE_OWN;
+	attempt->pledge.data = attempt;
+	attempt->pledged_at = g_get_monotonic_time();
+	attempt->proceed = proceed;
+	attempt->argument = argument;
+	g_queue_push_tail_link(&runner->pledges, &attempt->pledge);
+	journal_touch(runner->journal, task);
+	journal_poll(runner->journal);
+}
+
+static void drop_pledge(Runner *runner, Attempt *attempt)
+{
+	if (attempt->pledge.data)
+		g_queue_unlink(&runner->pledges, &attempt->pledge);
+	attempt->pledge.data = NULL;
+}
+
+void attempt_honour_pledges(Runner *runner, int64_t as_of)
+{
+	while (runner->pledges.head && !runner->phase->stopped) {
+		Attempt *attempt = runner->pledges.head->data;
+		if (attempt->pledged_at >= as_of) {
+			journal_poll(runner->journal);
+			return;
+		}
+		drop_pledge(runner, attempt);
+		attempt->proceed(attempt->argument);
+	}
+}
+
+static void on_thread_back(void *context, int thread)
 {
 	const Runner *runner = context;
+	if (runner->phase && !runner->phase->step)
+		engine_thread_back(runner->phase->engine, thread);
+}
+
+static void on_distrust(void *context, int thread, int64_t since, const char *cause)
+{
+	g_array_append_vals(((Runner *)context)->suspects, &(Suspect){ thread, since, cause }, 1);
+}
+
+static void on_failed(void *runner, const GError *error)
+{
+	stop_on_error(runner, error);
+}
+
+static void on_ended(void *context, Task *task, const Ending *ending)
+{
+	Runner *runner = context;
+	drop_pledge(runner, task->current);
 	task->current->cause = g_strdup(ending->cause);
 	engine_ended(runner->phase->engine, task, ending, g_get_monotonic_time());
 }
 
-const ExecutorEvents attempt_events = { on_started, on_report, on_output, on_ended };
+const ExecutorEvents attempt_events = { on_started, on_report,      on_output,   on_ended,
+					on_pledge,  on_thread_back, on_distrust, on_failed };
 
 void attempt_start(Phase *phase, Task *task)
 {
@@ -120,6 +182,15 @@ void attempt_start(Phase *phase, Task *task)
 		task_set_cause(task, NULL);
 	}
 
+	if (task->pledge && !runner->options->safe_retry) {
+		on_ended(runner, task,
+			 &(Ending){ ENDED_UNKNOWN, NO_EXIT_CODE,
+				    "was not sent again, as it may have been carried out (--safe-retry sends "
+				    "it)" });
+		return;
+	}
+	task->pledge = PLEDGE_NONE;
+
 	g_autoptr(GError) error = NULL;
 	g_autofree char *path = output_path(phase, task, &error);
 	if (path)
@@ -130,6 +201,16 @@ void attempt_start(Phase *phase, Task *task)
 	}
 	on_ended(runner, task, &(Ending){ ENDED_FAILED, NO_EXIT_CODE, error->message });
 	stop_on_error(runner, error);
+}
+
+void attempt_stop(Phase *phase, const Action *action)
+{
+	Executor *executor = phase->executor;
+	Task *task = action->task;
+	task->current->stopped_as = action->verdict;
+	task->current->hint = executor->hint ? executor->hint(executor, task) : NULL;
+	drop_pledge(phase->runner, task->current);
+	executor->stop(executor, task);
 }
 
 static void attempt_free(Task *task)
@@ -157,22 +238,33 @@ static char *cause_of_timeout(const Phase *phase, const Task *task, TaskState ve
 	bool stalled = verdict == TASK_STALLED;
 	g_autofree char *key = g_strconcat(stalled ? "stall" : stage, "_timeout", NULL);
 	g_autofree char *setting = options_cite(phase->runner->options, key);
-	return g_strdup_printf("thread %d %s in %s: it %s (%s)", task->thread,
-			       stalled ? "stalled" : "timed out", stage,
+	if (task->execution_us && verdict == TASK_EXECUTION_TIMEOUT) {
+		g_autofree char *own = duration_format(task->execution_us / G_TIME_SPAN_MILLISECOND);
+		g_free(setting);
+		setting = g_strdup_printf("timeout = %s, from the task file", own);
+	}
+	/* A request's thread tells nothing, and would keep equal messages from folding. */
+	bool is_request = phase->runner->options->url != NULL;
+	g_autofree char *who =
+		is_request ? g_strdup("the request") : g_strdup_printf("thread %d", task->thread);
+	return g_strdup_printf("%s %s in %s: it %s (%s)", who, stalled ? "stalled" : "timed out", stage,
 			       stalled          ? "gave no sign of life"
 			       : task->ready_at ? "did not finish"
+			       : is_request     ? "did not connect"
 						: "did not report ready",
 			       setting);
 }
 
 static char *cause_of(const Phase *phase, const Task *task, TaskState verdict)
 {
-	if (verdict != TASK_CANCELLED && !task_state_is_timeout(verdict))
-		return g_strdup(task->current->cause);
-	g_autofree char *cause = verdict != TASK_CANCELLED ? cause_of_timeout(phase, task, verdict)
-				 : phase->stopped          ? g_strdup("was stopped with the run")
-							   : g_strdup("was cancelled in the status table");
-	const char *hint = phase->executor->hint(phase->executor);
+	const Attempt *attempt = task->current;
+	TaskState stop = attempt->stopped_as;
+	if (stop == TASK_SCHEDULED)
+		return g_strdup(attempt->cause ? attempt->cause : "ended, and is to be restarted");
+	g_autofree char *cause = stop != TASK_CANCELLED ? cause_of_timeout(phase, task, stop)
+				 : phase->stopped       ? g_strdup("was stopped with the run")
+							: g_strdup("was cancelled in the status table");
+	const char *hint = verdict == TASK_UNKNOWN ? attempt->cause : attempt->hint;
 	return hint ? g_strconcat(cause, "; ", hint, NULL) : g_steal_pointer(&cause);
 }
 
@@ -195,7 +287,9 @@ void attempt_discard(Phase *phase, const Action *action)
 	capture_discard(&task->current->capture);
 	if (action->verdict != TASK_SCHEDULED) {
 		tell_cause(phase, task, action->verdict);
-	} else if (!phase->told_of_no_room) {
+		if (!phase->step)
+			journal_failed_attempt(phase->runner->journal, task, action->verdict);
+	} else if (task->current->cause && !phase->told_of_no_room) {
 		phase->told_of_no_room = true;
 		runner_say(phase->runner, SEVERITY_WARNING, "ran fewer tasks at once, for want of room (%s)",
 			   task->current->cause);

@@ -9,7 +9,11 @@ extern const ExecutorEvents attempt_events;
 
 /* The engine's actions of the same names. */
 void attempt_start(Phase *phase, Task *task);
+void attempt_stop(Phase *phase, const Action *action);
 void attempt_deliver(Phase *phase, Task *task);
 void attempt_discard(Phase *phase, const Action *action);
+
+/* Lets those proceed whose pledges were noted before this time. */
+void attempt_honour_pledges(Runner *runner, int64_t as_of);
 
 Binding attempt_binding(const Task *task);

@@ -9,7 +9,7 @@
 
 static bool open_output(Runner *runner, GError **error)
 {
-	g_autofree char *scratch = store_scratch_path(runner->store, runner->run->id);
+	g_autofree char *scratch = store_path(runner->store, FILE_SCRATCH, runner->run->id);
 	runner->scratch = scratch_new(scratch);
 	Archive *archive = NULL;
 	if (runner->run->once_key) {
@@ -32,7 +32,9 @@ static bool begin(Runner *runner, int64_t began_at, GError **error)
 			     store->locks.keeper_fd };
 	if (!(runner->loop = loop_new(error)) || !stop_watch(runner, began_at, error) ||
 	    !(runner->brood = brood_new(runner->loop, &brood, error)) ||
-	    !(run->id ? run_reopen(store, run, error) : run_begin(store, run, error)))
+	    !(run->id ? run_reopen(store, run, error)
+		      : run_begin(store, run, runner->options->detach || options->verb == VERB_SUBMIT,
+				  error)))
 		return false;
 	runner->plan->scope.run = run->id;
 	runner->journal =
@@ -67,7 +69,7 @@ static bool make_plan(Runner *runner, GError **error)
 	if (!journal_flush(runner->journal))
 		return error_set(error, ERROR_FAILED, "%s", runner->stop_cause);
 	stop_expose(true);
-	bool made = plan_make(runner->plan, runner->run, runner->past, steps_run_list, runner, error);
+	bool made = steps_make_plan(runner, error);
 	stop_expose(false);
 	return made;
 }
@@ -84,7 +86,9 @@ static bool have_plan(Runner *runner)
 		feed_store_plan(runner);
 		return true;
 	}
-	if (error->code != ERROR_FAILED)
+	bool is_told =
+		error->code == ERROR_FAILED && (runner->main->cause || runner->stop.reason != STOP_NONE);
+	if (!is_told)
 		stop_on_error(runner, error);
 	return false;
 }

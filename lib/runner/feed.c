@@ -24,8 +24,9 @@ static void note_progress(void *context, bool ended, const GError *error)
 	runner->run->task_count = manifest_count(runner->plan->manifest);
 	runner->run->input_ended = ended;
 	feed_store_plan(runner);
-	if (error)
-		stop_on_error(runner, error);
+	g_autoptr(GError) torn = NULL;
+	if (error || (ended && !ledger_check_whole(runner->plan->ledger, &torn)))
+		stop_on_error(runner, error ? error : torn);
 }
 
 bool feed_open(Feed *feed, Runner *runner, GError **error)
@@ -34,37 +35,39 @@ bool feed_open(Feed *feed, Runner *runner, GError **error)
 	*feed = (Feed){ .runner = runner };
 	if (!plan->streams)
 		return true;
-	feed->batcher = batcher_new(plan->manifest, (size_t)runner->options->batch, plan->ledger);
+	feed->batcher =
+		batcher_new(plan->manifest, (size_t)runner->options->batch, plan->ledger, plan->vault);
 	feed->inlet = inlet_new(runner->loop, &g_array_index(runner->options->dimensions, DimensionSpec, 0),
 				feed->batcher, note_progress, feed, error);
 	return feed->inlet != NULL;
 }
 
-void feed_close(Feed *feed)
+void feed_close(Phase *phase)
 {
+	const Feed *feed = phase->context;
 	inlet_free(feed->inlet);
 	batcher_free(feed->batcher);
 }
 
-static void add(Phase *phase, const Entry *entry)
+Task *feed_task(Runner *runner, const Entry *entry)
 {
-	Runner *runner = phase->runner;
 	Plan *plan = runner->plan;
-	bool has_past = plan->progress && entry->number < plan->progress->len;
-	int attempts = has_past ? g_array_index(plan->progress, int, entry->number) : 0;
-
+	Progress past = plan_progress(plan, entry->number);
 	g_autoptr(GError) error = NULL;
 	if ((plan->streams || plan->progress) && !plan_claim_output(plan, entry, &error)) {
 		stop_on_error(runner, error);
-	} else if (attempts == PAST_DONE) {
-		output_pass(runner->output, entry->number);
-	} else {
-		Task *task =
-			task_new(entry->number, entry->thread, entry->records, entry->size, entry->count);
-		task->attempt = attempts;
-		task->earlier = entry->earlier;
-		phase_add(phase, task);
+		return NULL;
 	}
+	if (past.done) {
+		output_pass(runner->output, entry->number);
+		return NULL;
+	}
+	Task *task = task_new(entry->number, entry->thread, entry->records, entry->size, entry->count);
+	task->attempt = past.attempts;
+	task->pledge = past.attempts ? past.pledge : entry->earlier.in_doubt ? PLEDGE_INHERITED : PLEDGE_NONE;
+	if (!entry->earlier.in_doubt)
+		task->earlier = entry->earlier;
+	return task;
 }
 
 static bool wants_more(const Phase *phase)
@@ -95,7 +98,9 @@ enum Supply feed_supply(Phase *phase)
 				inlet_pull(feed->inlet);
 			return is_coming ? SUPPLY_LATER : SUPPLY_OVER;
 		}
-		add(phase, &entry);
+		Task *task = feed_task(runner, &entry);
+		if (task)
+			phase_add(phase, task);
 	}
 	return SUPPLY_LATER;
 }

@@ -15,7 +15,11 @@ typedef struct {
 void feed_store_plan(Runner *runner);
 
 bool feed_open(Feed *feed, Runner *runner, GError **error);
-void feed_close(Feed *feed);
 
 /* For a phase whose context is the feed. */
 enum Supply feed_supply(Phase *phase);
+void feed_close(Phase *phase);
+
+/* The entry's task, with what a resume or --once knows of it. NULL if it is done already, or if it cannot
+ * run, which has halted the phase. */
+Task *feed_task(Runner *runner, const Entry *entry);

@@ -1,6 +1,7 @@
 runner = declare_dependency(
   link_with: static_library('runner',
-    'attempt.c', 'execute.c', 'feed.c', 'main_row.c', 'phase.c', 'plan.c', 'prepare.c', 'steps.c', 'stop.c',
+    'attempt.c', 'dealing.c', 'execute.c', 'executors.c', 'feed.c', 'graph.c', 'graph_plan.c', 'library.c',
+    'main_row.c', 'mixed.c', 'phase.c', 'plan.c', 'prepare.c', 'progress.c', 'steps.c', 'stop.c',
     'surroundings.c', 'tally.c', 'tasks.c',
-    dependencies: output),
-  dependencies: output)
+    dependencies: [output, flow, pipe]),
+  dependencies: [output, flow, pipe])

@@ -21,6 +21,12 @@ void phase_add(Phase *phase, Task *task)
 	engine_add(phase->engine, task, loop_now(phase->runner->loop));
 }
 
+void phase_skip(Phase *phase, Task *task, const char *cause)
+{
+	task_set_cause(task, cause);
+	engine_skip(phase->engine, task, loop_now(phase->runner->loop));
+}
+
 void phase_add_step(Phase *phase, int thread)
 {
 	Task *task = task_new(0, thread, "", 0, 0);
@@ -35,11 +41,20 @@ static void finish(Phase *phase, Task *task)
 	if (phase->step) {
 		main_row_note_step(runner, task);
 	} else {
+		output_failure(runner->output, task);
 		output_pass(runner->output, task->number);
 		journal_finish(runner->journal, task);
+		vault_forget(runner->plan->vault, task->number);
+		runner->completed += task->state == TASK_COMPLETED;
 	}
-	if (task->pinned && !phase->step)
+	phase->ended[task->state]++;
+	if (task->pinned && !phase->step && phase->executor->release)
 		phase->executor->release(phase->executor, task->thread);
+	if (phase->finished) {
+		phase->finished(phase, task);
+		phase->has_news = true;
+	}
+	spool_free(task->last_body);
 	task_free(task);
 }
 
@@ -63,7 +78,7 @@ static bool act(Phase *phase)
 			starts++;
 			break;
 		case ACTION_STOP:
-			phase->executor->stop(phase->executor, action.task);
+			attempt_stop(phase, &action);
 			break;
 		case ACTION_RECORD:
 			record(phase, action.task);
@@ -118,8 +133,9 @@ bool phase_run(Phase *phase)
 		apply_back_pressure(phase);
 		bool busy = act(phase);
 		bool halted = engine_load(phase->engine).halted;
+		phase->has_news = false;
 		enum Supply supply = phase->supply && !halted ? phase->supply(phase) : SUPPLY_OVER;
-		busy = busy || act(phase) || supply == SUPPLY_NOW;
+		busy = busy || act(phase) || supply == SUPPLY_NOW || phase->has_news;
 
 		EngineLoad load = engine_load(phase->engine);
 		if (supply == SUPPLY_OVER && load.tasks == load.delivering) {
@@ -148,7 +164,8 @@ void phase_stop(Phase *phase)
 
 void phase_hurry(Phase *phase)
 {
-	phase->executor->hurry(phase->executor);
+	if (phase->executor->hurry)
+		phase->executor->hurry(phase->executor);
 }
 
 static void obey_request(void *context, int64_t number, TaskState state)
@@ -166,9 +183,11 @@ static void obey_request(void *context, int64_t number, TaskState state)
 
 static void note_poll(void *context, int64_t as_of)
 {
-	const Runner *runner = context;
-	if (runner->phase)
-		engine_polled(runner->phase->engine, as_of);
+	Runner *runner = context;
+	if (!runner->phase)
+		return;
+	engine_polled(runner->phase->engine, as_of);
+	attempt_honour_pledges(runner, as_of);
 }
 
 static void fail_on_journal(void *context, const GError *error)

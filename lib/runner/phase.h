@@ -25,10 +25,16 @@ struct Phase {
 		SUPPLY_LATER,
 		SUPPLY_NOW
 	} (*supply)(Phase *phase);
+	/* May be NULL. The task has reached its final state; `supply` is called again afterwards. */
+	void (*finished)(Phase *phase, const Task *task);
+	/* May be NULL. For tasks_watch to call once the tasks are over, before the workers are dismissed. */
+	void (*close)(Phase *phase);
 	void *context;
 
 	Engine *engine;
 	bool failed;
+	bool has_news; /* for `supply` */
+	int64_t ended[TASK_STATES];
 	bool held; /* nothing new starts */
 	bool paused;
 	bool stopped;
@@ -39,6 +45,8 @@ struct Phase {
 void phase_begin(Phase *phase);
 /* Takes the task. */
 void phase_add(Phase *phase, Task *task);
+/* Takes a task that is not to run, and records it as skipped for this cause. */
+void phase_skip(Phase *phase, Task *task, const char *cause);
 /* Adds a step's task for this thread. */
 void phase_add_step(Phase *phase, int thread);
 /* Returns whether every task completed. */

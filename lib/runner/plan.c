@@ -1,9 +1,12 @@
 #include "runner/plan.h"
 
 #include "base/show.h"
+#include "http/requests.h"
+#include "runner/dealing.h"
+#include "runner/graph.h"
+#include "runner/library.h"
 #include "source/batcher.h"
 #include "source/shares.h"
-#include "store/past.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,6 +23,9 @@ Plan *plan_new(const Options *options, const Run *run)
 		.folder = run->folder,
 		.manifest = manifest_new(),
 		.weights = g_array_new(false, false, sizeof(double)),
+		.vault = options->url ? vault_new() : NULL,
+		.tm1 = tm1_new(options),
+		.command = { g_string_new(NULL), g_string_new(NULL) },
 		.output_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 	};
 	return plan;
@@ -32,6 +38,10 @@ void plan_free(Plan *plan)
 	work_free(plan->work);
 	manifest_free(plan->manifest);
 	ledger_free(plan->ledger);
+	vault_free(plan->vault);
+	tm1_free(plan->tm1);
+	g_string_free(plan->command.arguments, true);
+	g_string_free(plan->command.variables, true);
 	g_array_unref(plan->weights);
 	g_clear_pointer(&plan->progress, g_array_unref);
 	g_hash_table_unref(plan->output_paths);
@@ -56,11 +66,6 @@ static bool is_from_command(const DimensionSpec *spec)
 	return spec->command != NULL;
 }
 
-static bool is_from_stdin(const DimensionSpec *spec)
-{
-	return !spec->elements && !spec->range && !is_from_file(spec) && !is_from_command(spec);
-}
-
 static bool is_nul_separated(const DimensionSpec *spec)
 {
 	return spec->nul_separated;
@@ -68,7 +73,7 @@ static bool is_nul_separated(const DimensionSpec *spec)
 
 bool plan_reads_stdin(const Options *options)
 {
-	return any_dimension(options, is_from_stdin);
+	return any_dimension(options, spec_is_from_stdin);
 }
 
 bool plan_reads_file(const Options *options)
@@ -96,6 +101,38 @@ Binding plan_binding(const Plan *plan, const Entry *entry)
 		.records = entry->records,
 		.count = entry->count,
 	};
+}
+
+Progress plan_progress(const Plan *plan, int64_t task)
+{
+	return plan->progress && task < plan->progress->len ? g_array_index(plan->progress, Progress, task)
+							    : (Progress){ 0 };
+}
+
+static GPtrArray *thread_parameters(const Options *options, int thread)
+{
+	GPtrArray *pairs = g_ptr_array_new_with_free_func(g_free);
+	g_ptr_array_add(pairs, g_strdup("pThreadID"));
+	g_ptr_array_add(pairs, g_strdup_printf("%d", thread));
+	g_ptr_array_add(pairs, g_strdup("pMaxThreads"));
+	g_ptr_array_add(pairs, g_strdup_printf("%" PRId64, options->threads));
+	g_ptr_array_add(pairs, g_strdup("pDimPar"));
+	g_ptr_array_add(pairs, g_strdup(g_array_index(options->dimensions, DimensionSpec, 0).name));
+	return pairs;
+}
+
+bool plan_tm1_call(Plan *plan, const Binding *binding, bool for_display, Tm1Call *call, GError **error)
+{
+	const Options *options = plan->scope.options;
+	*call = (Tm1Call){
+		.instance = options->instance,
+		.process = options->process,
+		.parameters = work_parameters(plan->work, binding, for_display, error),
+		.offers = options->verb == VERB_RUN ? thread_parameters(options, binding->thread) : NULL,
+		.ok_status = options->ok_status,
+		.safe_retry = options->safe_retry,
+	};
+	return call->parameters != NULL;
 }
 
 /* Always false. */
@@ -130,9 +167,44 @@ bool plan_claim_output(Plan *plan, const Entry *entry, GError **error)
 
 typedef struct {
 	Plan *plan;
-	Command command;
 	GChecksum *shares;
 } Inspection;
+
+static bool check_tm1_call(Plan *plan, const Binding *binding, bool with_values, GError **error)
+{
+	g_auto(Tm1Call) call = { 0 };
+	return plan_tm1_call(plan, binding, false, &call, error) &&
+	       tm1_check_call(plan->tm1, &call, with_values, error);
+}
+
+static bool check_task(Plan *plan, const Entry *entry, GError **error)
+{
+	const Options *options = plan->scope.options;
+	Binding binding = plan_binding(plan, entry);
+	binding.records = vault_record(plan->vault, entry->number, binding.records);
+	if (options->url)
+		return work_request(plan->work, &binding, false, error) != NULL;
+	if (options->process)
+		return check_tm1_call(plan, &binding, true, error);
+	return options->persistent || options->call || options->task_file ||
+	       work_command(plan->work, &binding, false, &plan->command, error);
+}
+
+/* What can be told of the WORK without a task. */
+static bool check_work(Plan *plan, GError **error)
+{
+	const Options *options = plan->scope.options;
+	g_autofree char *blank = g_malloc0(g_strv_length((char **)plan->scope.fields) + 1);
+	Binding binding = plan_binding(plan, &(Entry){ .thread = ANY_THREAD, .records = blank });
+	if (options->call)
+		return library_check(options->call, error);
+	if (options->process)
+		return check_tm1_call(plan, &binding, false, error);
+	if (options->url && *options->url != '{' && !work_request(plan->work, &binding, true, error))
+		return false;
+	return (!options->url || requests_check(options, error)) &&
+	       (options->verb != VERB_PIPE || dealing_check(options, error));
+}
 
 static bool inspect(const Entry *entry, void *context, GError **error)
 {
@@ -143,31 +215,32 @@ static bool inspect(const Entry *entry, void *context, GError **error)
 		g_checksum_update(inspection->shares, (const guchar *)head, -1);
 		g_checksum_update(inspection->shares, (const guchar *)entry->records, (gssize)entry->size);
 	}
-	Binding binding = plan_binding(plan, entry);
-	if (!plan->scope.options->persistent &&
-	    !work_command(plan->work, &binding, false, &inspection->command, error))
-		return blame(entry, error);
-	return plan_claim_output(plan, entry, error);
+	return check_task(plan, entry, error) ? plan_claim_output(plan, entry, error) : blame(entry, error);
+}
+
+static bool check_key(Plan *plan, Run *run, Store *past, const char *shares, GError **error)
+{
+	if (!run->once_key)
+		return true;
+	g_autofree char *work = work_fingerprint(&plan->scope, plan->folder);
+	g_free(run->fingerprint);
+	run->fingerprint = g_strconcat(work, " ", shares, NULL);
+	return !past || past_check_fingerprint(past, run, error);
+}
+
+bool plan_check_key(Plan *plan, Run *run, Store *past, GError **error)
+{
+	return check_key(plan, run, past, "", error);
 }
 
 /* Under `run` the shares are part of what a --once key stands for. */
-static bool inspect_all(Plan *plan, Run *run, GError **error)
+static bool inspect_all(Plan *plan, Run *run, Store *past, GError **error)
 {
 	const Options *options = plan->scope.options;
-	g_autoptr(GString) arguments = g_string_new(NULL);
-	g_autoptr(GString) variables = g_string_new(NULL);
 	g_autoptr(GChecksum) shares =
 		options->once && options->verb == VERB_RUN ? g_checksum_new(G_CHECKSUM_SHA256) : NULL;
-	if (!manifest_visit(plan->manifest, inspect, &(Inspection){ plan, { arguments, variables }, shares },
-			    error))
-		return false;
-	if (!options->once)
-		return true;
-	g_autofree char *work = work_fingerprint(&plan->scope);
-	g_free(run->fingerprint);
-	run->fingerprint = g_strdup_printf("%s%s %s", work, options->output_file ? options->output_file : "",
-					   shares ? g_checksum_get_string(shares) : "");
-	return true;
+	return manifest_visit(plan->manifest, inspect, &(Inspection){ plan, shares }, error) &&
+	       check_key(plan, run, past, shares ? g_checksum_get_string(shares) : "", error);
 }
 
 static double by_weight(const Entry *entry, void *plan)
@@ -189,7 +262,7 @@ static double by_duration(const Entry *entry, void *durations)
 static bool put_in_order(Plan *plan, Store *past, GError **error)
 {
 	const Options *options = plan->scope.options;
-	if (options->verb != VERB_EACH || options->order == ORDER_INPUT)
+	if (!options_by_element(options) || options->order == ORDER_INPUT)
 		return true;
 	if (options->weight) {
 		manifest_sort(plan->manifest, by_weight, plan);
@@ -205,13 +278,14 @@ static bool put_in_order(Plan *plan, Store *past, GError **error)
 static bool deal(Plan *plan, const ElementList *list, GError **error)
 {
 	const Options *options = plan->scope.options;
-	if (options->verb == VERB_RUN)
+	if (!options_by_element(options))
 		return shares_add(plan->manifest, options, list, plan->ledger, plan->weights, error);
 	bool weighs = options->weight && options->order == ORDER_LONGEST_FIRST;
 	g_autofree double *weights = weighs ? element_list_weights(list, options->weight, error) : NULL;
 	if (*error)
 		return false;
-	g_autoptr(Batcher) batcher = batcher_new(plan->manifest, (size_t)options->batch, plan->ledger);
+	g_autoptr(Batcher) batcher =
+		batcher_new(plan->manifest, (size_t)options->batch, plan->ledger, plan->vault);
 	batcher_add_list(batcher, list, weights, plan->weights);
 	return true;
 }
@@ -223,52 +297,62 @@ static bool bind_work(Plan *plan, const Run *run, GError **error)
 	return plan->work != NULL;
 }
 
-static bool make(Plan *plan, Run *run, Store *past, ListCommand run_command, void *context, GError **error)
+static bool make(Plan *plan, Run *run, Store *past, const Providers *providers, GError **error)
 {
 	const Options *options = plan->scope.options;
 	const DimensionSpec *specs = (const DimensionSpec *)options->dimensions->data;
-	bool by_element = options->verb == VERB_EACH;
-	plan->streams = by_element && !options->dry_run && options->order == ORDER_INPUT &&
+	bool by_element = options_by_element(options);
+	plan->streams = by_element && !options->dry_run && !options->detach &&
+			options->order == ORDER_INPUT &&
 			dimension_can_stream(specs, options->dimensions->len);
 
 	g_autoptr(ElementList) list = NULL;
 	if (!plan->streams && options->allocate != ALLOCATE_SELF) {
-		list = dimension_load(specs, options->dimensions->len, by_element ? 0 : 1, run_command,
-				      context, error);
+		list = dimension_load(specs, options->dimensions->len, by_element ? 0 : 1, providers, error);
 		if (!list)
 			return false;
 		if (!by_element)
 			list = element_list_unique(list);
 	}
-	run->fields = list && by_element ? g_strdupv((char **)element_list_fields(list)) : g_new0(char *, 1);
-	if (!bind_work(plan, run, error) ||
-	    (past && run->once_key && !(plan->ledger = past_ledger(past, run, error))))
+	const char *const *fields = list && by_element
+					    ? element_list_fields(list)
+					    : (const char *const[]){ plan->flow ? "definition" : NULL, NULL };
+	run->fields = g_strdupv((char **)fields);
+	bool may_doubt = options->url || options->process || plan->flow;
+	if (!bind_work(plan, run, error) || !check_work(plan, error) ||
+	    (past && run->once_key && !(plan->ledger = past_ledger(past, run, may_doubt, error))))
 		return false;
 	if (!plan->streams) {
-		if (!deal(plan, list, error))
+		if (!(plan->flow ? graph_plan(plan, past, error) : deal(plan, list, error)) ||
+		    !ledger_check_whole(plan->ledger, error))
 			return false;
 		g_clear_pointer(&plan->ledger, ledger_free);
 	}
-	return inspect_all(plan, run, error) &&
-	       (!past || !run->once_key || past_check_fingerprint(past, run, error)) &&
-	       put_in_order(plan, past, error);
+	return inspect_all(plan, run, past, error) && put_in_order(plan, past, error);
 }
 
-bool plan_make(Plan *plan, Run *run, Store *past, ListCommand run_command, void *context, GError **error)
+bool plan_make(Plan *plan, Run *run, Store *past, const Providers *providers, GError **error)
 {
-	if (!make(plan, run, past, run_command, context, error)) {
+	const Options *options = plan->scope.options;
+	if (!make(plan, run, past, providers, error)) {
 		g_clear_pointer(&plan->work, work_free);
 		g_clear_pointer(&run->fields, g_strfreev);
 		plan->scope.fields = NULL;
 		return false;
 	}
+	/* Which threads of `pipe` get rows, and so a task, is not known yet. */
+	bool deals_rows = options->verb == VERB_PIPE && !options->dry_run;
+	if (deals_rows) {
+		manifest_free(plan->manifest);
+		plan->manifest = manifest_new();
+	}
 	run->task_count = manifest_count(plan->manifest);
-	run->input_ended = !plan->streams;
+	run->input_ended = !plan->streams && !deals_rows;
 	return true;
 }
 
 bool plan_restore(Plan *plan, const Run *run, Store *store, GError **error)
 {
-	return bind_work(plan, run, error) &&
+	return bind_work(plan, run, error) && check_work(plan, error) &&
 	       (plan->progress = past_progress(store, run, plan->manifest, error));
 }

@@ -1,9 +1,9 @@
 /* The first half of runner.h: all that comes before a run begins. */
-#include "runner/state.h"
+#include "runner/graph.h"
 #include "runner/steps.h"
 #include "runner/surroundings.h"
+#include "settings/rules.h"
 #include "settings/verb.h"
-#include "store/past.h"
 
 #include <time.h>
 #include <unistd.h>
@@ -13,6 +13,7 @@ static Runner *runner_new(const Options *options)
 	Runner *runner = g_new0(Runner, 1);
 	runner->options = options;
 	runner->signals.fd = -1;
+	runner->suspects = g_array_new(false, false, sizeof(Suspect));
 	runner->descriptor_limit = surroundings_prepare();
 	return runner;
 }
@@ -30,6 +31,7 @@ static Run *run_of(const Options *options)
 	run->folder = g_get_current_dir();
 	run->today = g_strdup(today);
 	run->definition = options_save(options);
+	run->from_stream = options->verb == VERB_PIPE || plan_reads_stdin(options);
 	return run;
 }
 
@@ -60,17 +62,29 @@ static bool plans_later(const Options *options)
 	       (options->prolog && !options->dry_run && plan_reads_file(options));
 }
 
-Runner *runner_prepare(const Options *options, GError **error)
+static bool inherit_steps(Runner *runner, GError **error)
+{
+	if (!runner->run->once_key || !runner->past)
+		return true;
+	runner->steps_inherited = past_steps(runner->past, runner->run);
+	return plan_check_key(runner->plan, runner->run, runner->past, error);
+}
+
+Runner *runner_prepare(Options *options, GError **error)
 {
 	g_autoptr(Runner) runner = runner_new(options);
+	if (options->task_file &&
+	    (!(runner->flow = graph_read(options, error)) || !rules_check_name(options, error)))
+		return NULL;
 	Run *run = runner->run = run_of(options);
 	Plan *plan = runner->plan = plan_new(options, run);
+	plan->flow = runner->flow;
 	if (!steps_check(&plan->scope, error) ||
 	    (options->once && !(run->once_key = work_once_key(&plan->scope, error))))
 		return NULL;
-	if (!open_stores(runner, error) || !claim_name(runner, error))
+	if (!open_stores(runner, error) || !claim_name(runner, error) || !inherit_steps(runner, error))
 		return NULL;
-	if (!plans_later(options) && !plan_make(plan, run, runner->past, NULL, NULL, error))
+	if (!plans_later(options) && !steps_make_plan(runner, error))
 		return NULL;
 	return g_steal_pointer(&runner);
 }
@@ -109,7 +123,14 @@ Runner *runner_prepare_resume(const Options *options, GError **error)
 	if (run->exit_status == 0)
 		return (runner->response = response_read(store, run->id, error)) ? g_steal_pointer(&runner)
 										 : NULL;
+	if (runner->options->verb == VERB_PIPE) {
+		error_set(error, ERROR_INPUT,
+			  "a run of `pipe` cannot be resumed: a stream cannot be replayed");
+		return NULL;
+	}
 	runner->plan = plan_new(runner->options, run);
+	if (run->once_key)
+		runner->steps_inherited = past_steps(store, run);
 	if (!claim_name(runner, error) || !past_check_latest(store, run, error) ||
 	    !enter_folder(run->folder, error) ||
 	    (run->fields && !plan_restore(runner->plan, run, store, error)))
@@ -130,6 +151,8 @@ void runner_free(Runner *runner)
 		store_close(runner->past);
 	store_close(runner->store);
 	plan_free(runner->plan);
+	graph_free(runner->flow);
+	g_array_unref(runner->suspects);
 	run_free(runner->run);
 	options_free(runner->restored);
 	task_free(runner->main);

@@ -8,8 +8,8 @@ typedef struct Runner Runner;
 
 /* Does all that can refuse a run before anything is stored or started: takes its name, reads its list and
  * checks its WORK. It may wait, for the name or for input, and leaves signals as they are. Borrows the
- * options. */
-Runner *runner_prepare(const Options *options, GError **error);
+ * options, which a task file may add to. */
+Runner *runner_prepare(Options *options, GError **error);
 /* The same for what an earlier run left unfinished. `options` are those of `resume`. */
 Runner *runner_prepare_resume(const Options *options, GError **error);
 

@@ -7,14 +7,23 @@
 #include "store/journal.h"
 #include "store/response.h"
 
+/* See ExecutorEvents.distrust. */
+typedef struct {
+	int thread;
+	int64_t since;
+	const char *cause;
+} Suspect;
+
 struct Runner {
 	/* From its preparation on. */
 	const Options *options;
 	Options *restored;
 	uint64_t descriptor_limit;
+	unsigned steps_inherited; /* from the earlier runs under its --once key */
 	Store *store;
 	Store *past; /* where earlier runs are: `store`, but in a dry run another or none */
 	Run *run;
+	struct Flow *flow;
 	Plan *plan;
 
 	/* While it executes. */
@@ -25,6 +34,9 @@ struct Runner {
 	Output *output;
 	Task *main; /* its own status row */
 	struct Phase *phase;
+	GQueue pledges; /* of the tasks that wait for theirs to be stored, the oldest first */
+	GArray *suspects;
+	int64_t completed; /* tasks, by this main */
 
 	/* See stop.h. */
 	Stop stop;
@@ -32,6 +44,7 @@ struct Runner {
 	int signal;
 	int64_t signalled_at;
 	int64_t deadline_at;
+	bool has_overslept;
 	Watch signals;
 	Timer deadline;
 	Timer reader_check;

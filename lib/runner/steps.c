@@ -53,16 +53,22 @@ static bool run_step(Runner *runner, Step step)
 	return completed;
 }
 
-/* For a step that a resume must not repeat: a prolog may have emptied what the tasks have filled since. */
+/* For a step that neither a resume nor --once must repeat: a prolog may have emptied what the tasks have
+ * filled since. */
 static bool run_step_once(Runner *runner, Step step, unsigned bit)
 {
-	if (!step.script || runner->run->steps_done & bit)
+	/* What --on-success publishes is new again once a further task has completed. */
+	unsigned inherited = runner->steps_inherited & (runner->completed ? DONE_PROLOG : ~0U);
+	if (!step.script || (runner->run->steps_done | inherited) & bit)
 		return true;
 	if (!run_step(runner, step))
 		return false;
 	runner->run->steps_done |= bit;
 	journal_touch_run(runner->journal);
-	return journal_flush(runner->journal);
+	bool stored = journal_flush(runner->journal);
+	if (stored && bit)
+		run_keep_reports(runner->store, runner->run);
+	return stored;
 }
 
 bool steps_run_prolog(Runner *runner)
@@ -71,7 +77,7 @@ bool steps_run_prolog(Runner *runner)
 			     DONE_PROLOG);
 }
 
-GBytes *steps_run_list(const char *script, void *context, GError **error)
+static GBytes *run_list(const char *script, void *context, GError **error)
 {
 	Runner *runner = context;
 	g_autoptr(GString) list = g_string_new(NULL);
@@ -84,6 +90,19 @@ GBytes *steps_run_list(const char *script, void *context, GError **error)
 		return g_string_free_to_bytes(g_steal_pointer(&list));
 	error_set(error, ERROR_FAILED, "list command: %s", runner->main->cause);
 	return NULL;
+}
+
+static GPtrArray *ask_tm1(const DimensionSpec *spec, void *context, GError **error)
+{
+	const Runner *runner = context;
+	Tm1Set set = { spec->mdx, spec->mdx ? NULL : spec->name, spec->subset };
+	return tm1_list(runner->plan->tm1, runner->options->instance, &set, error);
+}
+
+bool steps_make_plan(Runner *runner, GError **error)
+{
+	return plan_make(runner->plan, runner->run, runner->past, &(Providers){ run_list, ask_tm1, runner },
+			 error);
 }
 
 /* The last steps run even when the state has failed, with as much of a response as is known then. */

@@ -7,8 +7,9 @@
 /* Returns whether the run may go on: there is no prolog, or it has succeeded, now or before a resume. */
 bool steps_run_prolog(Runner *runner);
 
-/* It is a ListCommand, with the runner for its context. Its failure is an ERROR_FAILED that main has told. */
-GBytes *steps_run_list(const char *script, void *runner, GError **error);
+/* Makes the plan, with a list command as one of the steps. Its failure is an ERROR_FAILED that main has told.
+ */
+bool steps_make_plan(Runner *runner, GError **error);
 
 /* --on-success or --on-failure, and then --epilog. */
 void steps_run_last(Runner *runner);

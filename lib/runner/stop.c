@@ -11,6 +11,7 @@ enum {
 	/* `timeout` and a closing terminal each send their signal twice. */
 	ECHO_US = 100000,
 	READER_PATIENCE_US = 500000,
+	OVERSLEPT_US = 250000,
 	LEAST_GRACE_MS = 1000,
 };
 
@@ -93,6 +94,12 @@ static void pass_deadline(void *context)
 	if (runner->stop.reason != STOP_NONE && loop_now(runner->loop) < runner->deadline_at) {
 		stop_run(runner, runner->stop, "");
 		loop_schedule(runner->loop, &runner->deadline, runner->deadline_at);
+		return;
+	}
+	/* Main was not scheduled for a while, and the tasks may have ended in good time. */
+	if (loop_now(runner->loop) > runner->deadline_at + OVERSLEPT_US && !runner->has_overslept) {
+		runner->has_overslept = true;
+		loop_schedule(runner->loop, &runner->deadline, loop_now(runner->loop) + OVERSLEPT_US);
 		return;
 	}
 	g_autofree char *setting = options_cite(runner->options, "deadline");

@@ -1,6 +1,7 @@
 #include "runner/surroundings.h"
 
 #include "base/cgroup.h"
+#include "http/requests.h"
 #include "keeper/frame.h"
 
 #include <fcntl.h>
@@ -60,9 +61,12 @@ static int64_t soft_limit(int resource)
 
 int surroundings_capacity(const Options *options)
 {
+	int64_t spare = soft_limit(RLIMIT_NOFILE) - MAIN_DESCRIPTORS;
+	if (options->url || options->process)
+		return (int)requests_capacity(options->output_file ? spare / 2 : spare);
 	int64_t descriptors_per_thread =
-		1 + (options->persistent ? TASK_FDS : 0) + (options->output_file ? 1 : 0);
-	int64_t capacity = (soft_limit(RLIMIT_NOFILE) - MAIN_DESCRIPTORS) / descriptors_per_thread;
+		1 + (options_have_workers(options) ? TASK_FDS : 0) + (options->output_file ? 1 : 0);
+	int64_t capacity = spare / descriptors_per_thread;
 
 	int64_t processes = INT64_MAX;
 	if (options->children > FEW_THREADS)

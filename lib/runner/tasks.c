@@ -1,51 +1,25 @@
 #include "runner/tasks.h"
 
-#include "executor/process.h"
-#include "runner/attempt.h"
+#include "runner/dealing.h"
+#include "runner/executors.h"
 #include "runner/feed.h"
+#include "runner/graph.h"
 #include "runner/main_row.h"
+#include "runner/progress.h"
 #include "runner/stop.h"
 #include "runner/surroundings.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 enum {
 	HINT_AFTER_US = 3 * G_TIME_SPAN_SECOND,
 };
 
-static char *write_share(Runner *runner, const Task *task, GError **error)
-{
-	char separator = plan_separator(runner->options);
-	g_autofree char *lines = g_malloc(task->size);
-	for (size_t i = 0; i < task->size; i++)
-		lines[i] = (char)(task->records[i] ? task->records[i] : separator);
-	g_autofree char *name = g_strdup_printf("share-%d", task->thread);
-	return scratch_write(runner->scratch, name, lines, task->size, error);
-}
-
-static bool describe(void *context, const Task *task, Launch *launch, GError **error)
-{
-	Runner *runner = context;
-	const Options *options = runner->options;
-	Binding binding = attempt_binding(task);
-	if (options->persistent)
-		binding.count = 0;
-	if (task->pinned && task->count > 0) {
-		binding.share_file = launch->input = write_share(runner, task, error);
-		if (!launch->input) {
-			stop_on_error(runner, *error);
-			return false;
-		}
-	}
-	launch->hides_program = options->command && strstr(options->command[0], "{env:");
-	return work_command(runner->plan->work, &binding, false, &launch->command, error);
-}
-
 static int threads_at_once(Runner *runner)
 {
 	int workers = (int)scope_share_count(&runner->plan->scope);
-	int capacity = surroundings_capacity(runner->options);
+	/* A child of `pipe` that had to wait for another's end would hold up the stream for good. */
+	int capacity = runner->options->verb == VERB_PIPE ? workers : surroundings_capacity(runner->options);
 	if (capacity < workers && (capacity < runner->run->task_count || runner->plan->streams))
 		runner_say(runner, SEVERITY_WARNING,
 			   "ran %d tasks at once instead of %d, as the limits on open files and processes "
@@ -67,6 +41,7 @@ static Policy policy_of(Runner *runner)
 		.retries = options->retries,
 		.retry_delay_us = options->retry_delay_ms * G_TIME_SPAN_MILLISECOND,
 		.retry_on = options->retry_on,
+		.restart = options->restart,
 		.halt_after = options->halt_after,
 		.seed = (uint32_t)loop_now(runner->loop),
 	};
@@ -100,46 +75,60 @@ static void dismiss_workers(const Phase *tasks)
 static void give_hint(void *context)
 {
 	const Phase *phase = context;
-	const char *hint = phase->executor->hint(phase->executor);
+	const char *hint = phase->executor->hint(phase->executor, NULL);
 	if (hint && engine_load(phase->engine).tasks > 0)
 		output_remark(phase->runner->output, hint);
 }
 
-void tasks_run(Runner *runner)
+static void withdraw_trust(Runner *runner)
 {
-	const Options *options = runner->options;
-	g_autoptr(GError) error = NULL;
-	Feed feed;
-	if (!feed_open(&feed, runner, &error)) {
-		feed_close(&feed);
-		stop_on_error(runner, error);
+	if (runner->suspects->len == 0 || !journal_flush(runner->journal))
 		return;
+	int64_t clock_offset = g_get_real_time() - g_get_monotonic_time();
+	for (guint i = 0; i < runner->suspects->len; i++) {
+		const Suspect *suspect = &g_array_index(runner->suspects, Suspect, i);
+		run_distrust(runner->store, runner->run, suspect->thread,
+			     (suspect->since + clock_offset) / G_TIME_SPAN_MILLISECOND - 1, suspect->cause);
 	}
-	ProcessSetup setup = {
-		.threads = (int)options->threads,
-		.ok_exit = options->ok_exit,
-		.persistent = options->persistent,
-		.separator = plan_separator(options),
-		.describe = describe,
-		.events = &attempt_events,
-		.context = runner,
-	};
-	Phase phase = {
-		.runner = runner,
-		.policy = policy_of(runner),
-		.executor = process_executor_new(runner->loop, runner->brood, &setup),
-		.supply = feed_supply,
-		.context = &feed,
-	};
-	Timer hint = { .fire = give_hint, .context = &phase };
+}
+
+void tasks_watch(Phase *phase)
+{
+	Runner *runner = phase->runner;
+	const Options *options = runner->options;
+	phase->policy = policy_of(runner);
+	Timer hint = { .fire = give_hint, .context = phase };
 	if (options->persistent && !options->quiet && isatty(STDERR_FILENO))
 		loop_schedule(runner->loop, &hint, loop_now(runner->loop) + HINT_AFTER_US);
 
-	phase_begin(&phase);
-	phase_run(&phase);
+	phase_begin(phase);
+	LiveProgress *progress = progress_open(phase);
+	phase_run(phase);
+	progress_close(progress);
 	loop_schedule(runner->loop, &hint, NEVER);
-	feed_close(&feed);
-	if (options->persistent)
-		dismiss_workers(&phase);
-	phase.executor->free(phase.executor);
+	if (phase->close)
+		phase->close(phase);
+	if (options_have_workers(options))
+		dismiss_workers(phase);
+	phase->executor->free(phase->executor);
+	withdraw_trust(runner);
+}
+
+static void run_list(Runner *runner)
+{
+	g_autoptr(GError) error = NULL;
+	Feed feed;
+	Phase phase = { .runner = runner, .supply = feed_supply, .close = feed_close, .context = &feed };
+	if (feed_open(&feed, runner, &error) && (phase.executor = executors_for_work(runner, &error))) {
+		tasks_watch(&phase);
+		return;
+	}
+	feed_close(&phase);
+	stop_on_error(runner, error);
+}
+
+void tasks_run(Runner *runner)
+{
+	Verb verb = runner->options->verb;
+	(verb == VERB_FLOW ? graph_run : verb == VERB_PIPE ? dealing_run : run_list)(runner);
 }

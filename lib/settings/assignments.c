@@ -101,6 +101,6 @@ char *assignment_label(const Assignment *assignment)
 bool assignments_holds(const Assignments *assignments, const Assignment *assignment)
 {
 	const Option *option = assignment->option;
-	return option->type == TYPE_PAIR || option->group == GROUP_DIMENSION ||
+	return option_repeats(option) || option->group == GROUP_DIMENSION ||
 	       assignments->winners[option - option_table] == assignment;
 }

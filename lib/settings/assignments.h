@@ -4,14 +4,12 @@
 #include "settings/value.h"
 
 /* Weakest first. Of the sections, each settings file has a layer of its own. */
-enum {
-	SETTINGS_FILES = 3
-};
 typedef enum {
 	LAYER_PRESET,
 	LAYER_DEFAULTS_SECTION,
 	LAYER_RUN_SECTION = LAYER_DEFAULTS_SECTION + SETTINGS_FILES,
-	LAYER_SAVED = LAYER_RUN_SECTION + SETTINGS_FILES,
+	LAYER_TASK_FILE = LAYER_RUN_SECTION + SETTINGS_FILES,
+	LAYER_SAVED,
 	LAYER_ENVIRONMENT,
 	LAYER_COMMAND_LINE,
 } Layer;

@@ -15,7 +15,7 @@ static const Place typed = { .layer = LAYER_COMMAND_LINE, .origin = ORIGIN_COMMA
 
 static bool refuse_unknown(Verb verb, const char *spelt, GError **error)
 {
-	const char *advice = verb_info(verb)->takes_work ? habit_advice(spelt) : NULL;
+	const char *advice = verb_info(verb)->starts_tasks ? habit_advice(spelt) : NULL;
 	if (advice)
 		return error_set(error, ERROR_INPUT, "unknown option %s: %s", spelt, advice);
 	const char *name = spelt + strspn(spelt, "-");
@@ -32,6 +32,8 @@ static bool check_verb_takes(Verb verb, const Option *option, const char *spelt,
 {
 	if (option_is_for(option, verb))
 		return true;
+	if (verb_info(verb)->starts_tasks && habit_advice(spelt))
+		return refuse_unknown(verb, spelt, error);
 	g_autoptr(GString) takers = g_string_new(NULL);
 	for (Verb other = 0; other < VERB_COUNT; other++)
 		if (option->verbs & VERB_BIT(other))
@@ -41,6 +43,9 @@ static bool check_verb_takes(Verb verb, const Option *option, const char *spelt,
 			error, ERROR_INPUT,
 			"resume does not take %s: it is part of the run's definition, which a resume keeps",
 			spelt);
+	if (verb == VERB_PIPE && (strstr(option->name, "retr") || g_str_equal(option->name, "once")))
+		return error_set(error, ERROR_INPUT, "pipe does not take %s: a stream cannot be replayed",
+				 spelt);
 	return error_set(error, ERROR_INPUT, "%s does not take %s, which is an option of: %s",
 			 verb_name(verb), spelt, takers->str);
 }
@@ -138,7 +143,7 @@ static bool read_operand(Reader *reader, GError **error)
 {
 	const VerbInfo *verb = verb_info(reader->options->verb);
 	const char *word = *reader->next;
-	if (verb->takes_work)
+	if (verb->takes_command)
 		return check_no_argument_lists(reader->next, error) &&
 		       error_set(error, ERROR_INPUT,
 				 "unexpected \"%s\": a command goes after --, as in: partrun %s [OPTIONS] -- "
@@ -155,7 +160,7 @@ static bool read_operand(Reader *reader, GError **error)
 /* What follows `--`: the command, or else operands. */
 static bool read_rest(Reader *reader, GError **error)
 {
-	if (verb_info(reader->options->verb)->takes_work) {
+	if (verb_info(reader->options->verb)->takes_command) {
 		if (*reader->next)
 			reader->options->command = g_strdupv((char **)reader->next);
 		return check_no_argument_lists(reader->next, error);
@@ -194,9 +199,9 @@ bool command_line_read(Options *options, char *const *words, GError **error)
 				 options->verb == VERB_NOTIFY ? "a report"
 							      : "a RUN, which is an id or a name",
 				 verb->example);
-	if (options->verb == VERB_HISTORY && options->operands->len > 0)
-		return assign(options, option_find("name"), "NAME", options->operands->pdata[0], error);
-	return true;
+	const Option *option = verb->operand_option ? option_find(verb->operand_option) : NULL;
+	return !option || options->operands->len == 0 ||
+	       assign(options, option, option->argument, options->operands->pdata[0], error);
 }
 
 bool command_line_asks_help(Verb verb, char *const *words)

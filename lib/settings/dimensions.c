@@ -26,14 +26,10 @@ static DimensionSpec *open_dimension(GArray *dimensions)
 static bool has_source(const DimensionSpec *spec)
 {
 	for (const Option *option = option_table; option < option_table_end; option++)
-		if ((option->flags & SOURCE) && G_STRUCT_MEMBER(const char *, spec, option->field))
+		if ((option->flags & SOURCE) && option->type == TYPE_TEXT &&
+		    G_STRUCT_MEMBER(const char *, spec, option->field))
 			return true;
-	return false;
-}
-
-static bool reads_standard_input(const DimensionSpec *spec)
-{
-	return !has_source(spec) || g_strcmp0(spec->file, "-") == 0;
+	return spec->tm1_leaves;
 }
 
 /* `given` holds the options that describe the dimension so far. */
@@ -65,7 +61,7 @@ static bool check_pair(const DimensionSpec *earlier, const DimensionSpec *later,
 {
 	if (same_name(earlier->name, later->name))
 		return error_set(error, ERROR_INPUT, "two dimensions are called \"%s\"", later->name);
-	if (reads_standard_input(earlier) && reads_standard_input(later))
+	if (spec_is_from_stdin(earlier) && spec_is_from_stdin(later))
 		return error_set(
 			error, ERROR_INPUT,
 			"the dimensions \"%s\" and \"%s\" would both read standard input; give one a source, "

@@ -15,6 +15,7 @@ typedef struct {
 	const char *path;
 	int rank;         /* among the files, from 0 */
 	char *run;        /* the case-folded name of the open [run NAME], or NULL */
+	bool in_instance; /* the open section is an [instance NAME], which lib/tm1 reads */
 	GHashTable *seen; /* the origin of each section's each key */
 } SettingsFile;
 
@@ -52,11 +53,15 @@ static char *path_from(const char *folder, const char *path)
 static bool open_section(SettingsFile *file, const char *section, GError **error)
 {
 	g_clear_pointer(&file->run, g_free);
-	if (g_str_equal(section, "defaults"))
+	file->in_instance =
+		g_str_has_prefix(section, "instance") && g_ascii_isspace(section[strlen("instance")]);
+	if (file->in_instance || g_str_equal(section, "defaults"))
 		return true;
 	if (!g_str_has_prefix(section, "run") || !g_ascii_isspace(section[3]))
-		return error_set(error, ERROR_INPUT,
-				 "unknown section [%s]: the sections are [defaults] and [run NAME]", section);
+		return error_set(
+			error, ERROR_INPUT,
+			"unknown section [%s]: the sections are [defaults], [run NAME] and [instance NAME]",
+			section);
 	const char *name = section + 3 + strspn(section + 3, " \t");
 	if (name[0] == '"' || name[0] == '\'')
 		return error_set(error, ERROR_INPUT, "[%s]: write the name without quotes", section);
@@ -88,7 +93,7 @@ static bool check_placement(SettingsFile *file, const Option *option, const IniE
 				 file->run ? "[defaults]" : "[run NAME]");
 	g_autofree char *slot = g_strconcat(option->name, " ", file->run, NULL);
 	const char *earlier = g_hash_table_lookup(file->seen, slot);
-	if (earlier)
+	if (earlier && !option_repeats(option))
 		return error_set(error, ERROR_INPUT, "already set for [%s] at %s", entry->section, earlier);
 	g_hash_table_insert(file->seen, g_steal_pointer(&slot), g_strdup(entry->origin));
 	return true;
@@ -110,10 +115,11 @@ static bool read_key(SettingsFile *file, const IniEntry *entry, GError **error)
 				 entry->value);
 	if (!option_is_for(option, file->verb))
 		return true;
-	/* Else the state would move with the working folder, and names would lock nothing. */
+	/* Else a path would move with the working folder: the state too, and names would lock nothing. */
 	g_autofree char *folder = g_path_get_dirname(file->path);
+	static const char *const paths[] = { "state", "tm1-config", "cacert", "cert", "key", NULL };
 	g_autofree char *path =
-		is_text && g_str_equal(option->name, "state") ? path_from(folder, value.text) : NULL;
+		is_text && g_strv_contains(paths, option->name) ? path_from(folder, value.text) : NULL;
 	Layer first = file->run ? LAYER_RUN_SECTION : LAYER_DEFAULTS_SECTION;
 	Place place = { .layer = first + file->rank, .origin = entry->origin, .run = file->run };
 	return assignments_add(file->assignments, option, path ? path : entry->value, place, error);
@@ -123,7 +129,7 @@ static bool read_entry(const IniEntry *entry, void *file, GError **error)
 {
 	if (!entry->key)
 		return open_section(file, entry->section, error);
-	if (read_key(file, entry, error))
+	if (((const SettingsFile *)file)->in_instance || read_key(file, entry, error))
 		return true;
 	g_prefix_error(error, "%s: ", entry->key);
 	return false;
@@ -138,8 +144,9 @@ static bool read_file(SettingsFile file, GError **error)
 	return ok;
 }
 
-bool files_read(Assignments *assignments, Verb verb, GError **error)
+bool files_read(Options *options, GError **error)
 {
+	Assignments *assignments = options->assignments;
 	const Assignment *option = assignments_get(assignments, "settings");
 	const char *named = option ? option->text : variable("PARTRUN_SETTINGS");
 	g_autofree char *own = user_path("XDG_CONFIG_HOME", ".config", "partrun/partrun.ini");
@@ -150,10 +157,12 @@ bool files_read(Assignments *assignments, Verb verb, GError **error)
 	};
 	for (int rank = 0; rank < SETTINGS_FILES; rank++) {
 		SettingsFile file = {
-			.assignments = assignments, .verb = verb, .path = paths[rank], .rank = rank
+			.assignments = assignments, .verb = options->verb, .path = paths[rank], .rank = rank
 		};
 		if (file.path && !read_file(file, error))
 			return false;
+		if (file.path)
+			g_ptr_array_add(options->settings_paths, g_canonicalize_filename(file.path, NULL));
 	}
 	return true;
 }

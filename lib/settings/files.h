@@ -4,7 +4,7 @@
 #include "settings/assignments.h"
 
 /* Checks every section of every settings file, and records the keys that the verb takes. */
-bool files_read(Assignments *assignments, Verb verb, GError **error);
+bool files_read(Options *options, GError **error);
 
 /* Makes `state` an absolute path, from $PARTRUN_STATE or the user's folders where nothing stronger says. */
 void files_settle_state(Assignments *assignments);

@@ -11,7 +11,10 @@
 
 static const char *const group_titles[GROUP_COUNT] = {
 	[GROUP_WORK] = "Work",
+	[GROUP_REQUEST] = "Requests",
+	[GROUP_TM1] = "TM1",
 	[GROUP_THREADS] = "Threads",
+	[GROUP_BACKGROUND] = "In the background",
 	[GROUP_DIMENSION] = "Dimensions",
 	[GROUP_DEALING] = "Dealing out the elements",
 	[GROUP_WATCHING] = "Timeouts and failures",

@@ -11,6 +11,7 @@ settings = declare_dependency(
     'options.c',
     'rules.c',
     'saved.c',
+    'secrets.c',
     'spelling.c',
     'table.c',
     'value.c',

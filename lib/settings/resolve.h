@@ -8,3 +8,6 @@ Options *resolve_begin(Verb verb);
 
 /* Settles conflicts, sets every field from the assignments that hold, and checks the whole. */
 bool resolve_finish(Options *options, GError **error);
+
+/* The part of that which only copies each assignment that holds into its field. */
+void resolve_store_fields(Options *options);

@@ -7,6 +7,7 @@ typedef struct {
 } Conflict;
 
 #define FILES_ARE_PLAIN "each file holds its task's output unchanged"
+#define RECORDS_ARE_WHOLE "each line is one whole record of JSON"
 
 static const Conflict conflicts[] = {
 	{ "children", "threads", "both say how many threads there are" },
@@ -15,6 +16,19 @@ static const Conflict conflicts[] = {
 	{ "live", "output-file", "a file appears only once its task has succeeded" },
 	{ "tag", "output-file", FILES_ARE_PLAIN },
 	{ "one-header", "output-file", FILES_ARE_PLAIN },
+	{ "jsonl", "live", RECORDS_ARE_WHOLE },
+	{ "jsonl", "tag", RECORDS_ARE_WHOLE },
+	{ "jsonl", "one-header", RECORDS_ARE_WHOLE },
+	{ "jsonl", "output-file", FILES_ARE_PLAIN },
+	{ "restart", "retries", "a job that is restarted has attempts without number" },
+	{ "json", "csv", "both say how to print" },
+	{ "watch", "json", "the progress is for people to read" },
+	{ "watch", "csv", "the progress is for people to read" },
+	{ "follow", "json", "JSON is printed whole" },
+	{ "output", "json", "the output is printed as it is" },
+	{ "persistent", "process", "TM1 runs a process once for each call" },
+	{ "ok-exit", "process", "a TM1 process has no exit status: use --ok-status" },
+	{ "launcher", "process", "a TM1 process runs on its server" },
 	{ "persistent", "batch", "a persistent worker takes one element at a time" },
 };
 
@@ -95,7 +109,8 @@ bool rules_settle_conflicts(Assignments *assignments, GError **error)
 
 static bool was_typed(const Options *options, const char *name)
 {
-	return assignments_get(options->assignments, name)->place.layer == LAYER_COMMAND_LINE;
+	const Assignment *said = assignments_get(options->assignments, name);
+	return said && said->place.layer == LAYER_COMMAND_LINE;
 }
 
 static bool refuse(const Options *options, const char *name, const char *complaint, GError **error)
@@ -106,13 +121,20 @@ static bool refuse(const Options *options, const char *name, const char *complai
 
 static bool check_work(const Options *options, GError **error)
 {
-	if (options->command && options->shell)
-		return error_set(error, ERROR_INPUT, "give either --shell SCRIPT or -- COMMAND, not both");
-	if (!options->command && !options->shell)
-		return error_set(error, ERROR_INPUT,
-				 "nothing to run: give -- COMMAND or --shell SCRIPT, as in: %s",
-				 verb_info(options->verb)->example);
-	if (options->json && !options->dry_run)
+	const VerbInfo *verb = verb_info(options->verb);
+	int given = !!options->command + !!options->shell + !!options->call + !!options->process;
+	if (given > 1)
+		return error_set(error, ERROR_INPUT, "give %s",
+				 options->call || options->process
+					 ? "only one of -- COMMAND, --shell, --call and --process"
+					 : "either --shell SCRIPT or -- COMMAND, not both");
+	if (given == 0 && !options->url && !options->task_file)
+		return error_set(error, ERROR_INPUT, "nothing to run: give %s, as in: %s",
+				 verb->takes_command          ? "-- COMMAND or --shell SCRIPT"
+				 : options->verb == VERB_HTTP ? "a URL"
+							      : "a task file",
+				 verb->example);
+	if (options->json && !options->dry_run && !options->detach && options->verb != VERB_SUBMIT)
 		return error_set(
 			error, ERROR_INPUT,
 			"--json needs --dry-run here, as standard output is the tasks' own; for the outcome, "
@@ -126,18 +148,54 @@ static bool check_dealing(const Options *options, GError **error)
 		return refuse(options, "allocate", " balanced needs --weight ATTRIBUTE", error);
 	if (options->allocate == ALLOCATE_SELF && options->dimensions->len > 1)
 		return refuse(options, "allocate", " self has no list, so it cannot cross dimensions", error);
-	if (options->order == ORDER_LONGEST_FIRST && !options->weight && !options->name)
+	if (options->order == ORDER_LONGEST_FIRST && !options->weight && !options->name &&
+	    options->verb != VERB_FLOW)
 		return refuse(options, "order",
 			      " longest-first needs --weight ATTRIBUTE, or --name NAME for past durations",
 			      error);
-	if (options->verb == VERB_EACH && options->weight && options->order == ORDER_INPUT &&
+	if (options_by_element(options) && options->weight && options->order == ORDER_INPUT &&
 	    was_typed(options, "weight"))
-		return refuse(options, "weight", " has no effect under each without --order longest-first",
-			      error);
+		return refuse(options, "weight", " has no effect here without --order longest-first", error);
 	return true;
 }
 
-static bool check_name(const Options *options, GError **error)
+static bool check_tm1(const Options *options, GError **error)
+{
+	bool lists = false;
+	for (guint i = 0; i < options->dimensions->len; i++)
+		lists |= spec_is_from_tm1(&g_array_index(options->dimensions, DimensionSpec, i));
+	if ((lists || options->process) && !options->instance)
+		return error_set(error, ERROR_INPUT, "%s needs --instance NAME, the TM1 server",
+				 lists ? "a dimension from TM1" : "--process");
+	if (options->instance && !lists && !options->process)
+		return refuse(options, "instance", " needs --process, --from-tm1, --subset or --mdx", error);
+	return true;
+}
+
+/* An option that was typed for a run that could only ignore it. */
+static bool check_effects(const Options *options, GError **error)
+{
+	bool may_send = options->process || options->url || options->task_file;
+	const struct {
+		const char *name;
+		bool has_effect;
+		const char *complaint;
+	} needs[] = {
+		{ "ok-status", may_send, " is for http and TM1; a command has --ok-exit" },
+		{ "safe-retry", may_send, " is for http and TM1; a command is always run again" },
+		{ "tm1-config", options->instance || options->task_file, " needs --instance NAME" },
+		{ "slurm-option", options->launcher == LAUNCHER_SLURM, " needs --launcher slurm" },
+		{ "key", options->cert != NULL, " needs --cert FILE" },
+		{ "children", options->verb != VERB_SUBMIT || options->queue,
+		  " says how many jobs of a queue run at once, and needs --queue NAME" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(needs); i++)
+		if (!needs[i].has_effect && was_typed(options, needs[i].name))
+			return refuse(options, needs[i].name, needs[i].complaint, error);
+	return true;
+}
+
+bool rules_check_name(const Options *options, GError **error)
 {
 	if (options->name)
 		return true;
@@ -156,6 +214,11 @@ bool rules_check_needs(const Options *options, GError **error)
 	    (options->name || was_typed(options, "keep")))
 		return error_set(error, ERROR_INPUT,
 				 "prune takes either one RUN, or --keep and --name to choose runs");
-	return !verb_info(options->verb)->takes_work ||
-	       (check_work(options, error) && check_dealing(options, error) && check_name(options, error));
+	if (options->verb == VERB_WAIT && options->queue && options->operands->len > 0)
+		return error_set(error, ERROR_INPUT, "wait takes either RUNs or --queue NAME");
+	if (!verb_info(options->verb)->starts_tasks)
+		return true;
+	/* A task file may still name the run. */
+	return check_work(options, error) && check_dealing(options, error) && check_tm1(options, error) &&
+	       check_effects(options, error) && (options->task_file || rules_check_name(options, error));
 }

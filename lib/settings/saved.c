@@ -1,12 +1,16 @@
 /* The saved form is a series of NUL-terminated strings: the signature, then NAME, VALUE and ORIGIN for each
  * assignment that holds, defaults included. Values stand as users write them, so the form depends on neither
- * the table's order nor the layout of Options. A word of the command has the NAME "--". */
+ * the table's order nor the layout of Options. A word of the command has the NAME "--", and the path of
+ * a settings file, where TM1 instances may be described, the NAME "<". */
 #include "settings/resolve.h"
+#include "settings/secrets.h"
+#include "settings/verb.h"
 
 #include <string.h>
 
 #define SIGNATURE "partrun options 1"
 #define COMMAND_WORD "--"
+#define SETTINGS_PATH "<"
 
 static void append(GString *bytes, const char *text)
 {
@@ -27,10 +31,14 @@ GBytes *options_save(const Options *options)
 	const Assignments *assignments = options->assignments;
 	for (guint i = 0; i < assignments->all->len; i++) {
 		const Assignment *said = assignments->all->pdata[i];
-		if (assignments_holds(assignments, said) && !(said->option->flags & UNSAVED) &&
-		    option_is_for(said->option, options->verb))
-			append_entry(bytes, said->option->name, said->text, said->place.origin);
+		if (!assignments_holds(assignments, said) || (said->option->flags & UNSAVED) ||
+		    !option_is_for(said->option, options->verb))
+			continue;
+		g_autofree char *text = secret_mask_option(options, said->option, said->text);
+		append_entry(bytes, said->option->name, text, said->place.origin);
 	}
+	for (guint i = 0; i < options->settings_paths->len; i++)
+		append_entry(bytes, SETTINGS_PATH, options->settings_paths->pdata[i], "");
 	for (char **word = options->command; word && *word; word++)
 		append_entry(bytes, COMMAND_WORD, *word, ORIGIN_COMMAND_LINE);
 	return g_string_free_to_bytes(bytes);
@@ -48,6 +56,13 @@ static bool split(GBytes *saved, GPtrArray *strings, GError **error)
 	return true;
 }
 
+static void add_settings_path(Options *options, const char *path)
+{
+	if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+	    !g_ptr_array_find_with_equal_func(options->settings_paths, path, g_str_equal, NULL))
+		g_ptr_array_add(options->settings_paths, g_strdup(path));
+}
+
 static bool read_saved(Options *options, GBytes *saved, GError **error)
 {
 	g_autoptr(GPtrArray) strings = g_ptr_array_new();
@@ -61,6 +76,8 @@ static bool read_saved(Options *options, GBytes *saved, GError **error)
 		const Option *option = option_find(name);
 		if (g_str_equal(name, COMMAND_WORD))
 			g_ptr_array_add(command, value);
+		else if (g_str_equal(name, SETTINGS_PATH))
+			add_settings_path(options, value);
 		else if (!option)
 			return error_set(error, ERROR_INPUT, "it has the unknown option --%s", name);
 		else if (!assignments_add(options->assignments, option, value, place, error))
@@ -71,15 +88,66 @@ static bool read_saved(Options *options, GBytes *saved, GError **error)
 	return true;
 }
 
-static void lay_over(Options *options, const Options *resume)
+static bool is_withheld(const Assignment *said)
 {
-	for (const Option *option = option_table; option < option_table_end; option++) {
-		const Assignment *said = assignments_get(resume->assignments, option->name);
-		if (said && (said->place.layer == LAYER_COMMAND_LINE || g_str_equal(option->name, "state")))
-			assignments_impose(options->assignments, option, said->text, said->place);
+	return (said->option->flags & SECRETIVE) && strstr(said->text, SECRET_MARK);
+}
+
+static bool give_back(Options *options, const Assignment *given, GError **error)
+{
+	g_autofree char *masked = secret_mask_option(options, given->option, given->text);
+	Assignments *assignments = options->assignments;
+	bool is_known = false;
+	for (guint i = 0; i < assignments->all->len; i++) {
+		Assignment *said = assignments->all->pdata[i];
+		if (said->option != given->option || !g_str_equal(said->text, masked))
+			continue;
+		said->text = said->value.text = g_string_chunk_insert(assignments->strings, given->text);
+		is_known = true;
+	}
+	return is_known ||
+	       error_set(error, ERROR_INPUT,
+			 "the run had no --%s like \"%s\": a resume keeps its definition, and takes "
+			 "again only the credentials in it",
+			 given->option->name, masked);
+}
+
+static bool check_none_is_withheld(const Options *options, GError **error)
+{
+	for (guint i = 0; options->url && i < options->assignments->all->len; i++) {
+		const Assignment *said = options->assignments->all->pdata[i];
+		if (is_withheld(said))
+			return error_set(
+				error, ERROR_INPUT,
+				"credentials are not stored, so give this to resume again: --%s '%s' "
+				"(one written as {env:NAME} is read from the environment instead)",
+				said->option->name, said->text);
+	}
+	return true;
+}
+
+static bool lay_over(Options *options, const Options *resume, GError **error)
+{
+	for (guint i = 0; i < resume->assignments->all->len; i++) {
+		const Assignment *said = resume->assignments->all->pdata[i];
+		bool is_given =
+			said->place.layer == LAYER_COMMAND_LINE || g_str_equal(said->option->name, "state");
+		if (!is_given || !assignments_holds(resume->assignments, said))
+			continue;
+		if (!option_is_for(said->option, options->verb) && !(said->option->flags & UNSAVED))
+			return error_set(error, ERROR_INPUT,
+					 "that run is one of `%s`, which does not take --%s",
+					 verb_name(options->verb), said->option->name);
+		if (!(said->option->flags & SECRETIVE))
+			assignments_impose(options->assignments, said->option, said->text, said->place);
+		else if (!give_back(options, said, error))
+			return false;
 	}
 	for (guint i = 0; i < resume->operands->len; i++)
 		g_ptr_array_add(options->operands, g_strdup(resume->operands->pdata[i]));
+	for (guint i = 0; i < resume->settings_paths->len; i++)
+		add_settings_path(options, resume->settings_paths->pdata[i]);
+	return check_none_is_withheld(options, error);
 }
 
 Options *options_restore(Verb verb, GBytes *saved, const Options *resume, GError **error)
@@ -92,6 +160,8 @@ Options *options_restore(Verb verb, GBytes *saved, const Options *resume, GError
 			  problem->message);
 		return NULL;
 	}
-	lay_over(options, resume);
-	return resolve_finish(options, error) ? g_steal_pointer(&options) : NULL;
+	/* What a credential is depends on the run's own URL and headers. */
+	resolve_store_fields(options);
+	return lay_over(options, resume, error) && resolve_finish(options, error) ? g_steal_pointer(&options)
+										  : NULL;
 }

@@ -16,11 +16,16 @@ typedef enum {
 	TYPE_TEXT,     /* const char * */
 	TYPE_NAME,     /* const char *, fit to name a run */
 	TYPE_PAIR,     /* GPtrArray * of "NAME=VALUE"; the option may be repeated */
+	TYPE_LIST,     /* GPtrArray * of texts; likewise */
+	TYPE_RATE,     /* int64_t: the nanoseconds from one event to the next */
 } OptionType;
 
 typedef enum {
 	GROUP_WORK,
+	GROUP_REQUEST,
+	GROUP_TM1,
 	GROUP_THREADS,
+	GROUP_BACKGROUND,
 	GROUP_DIMENSION, /* its fields are those of a DimensionSpec */
 	GROUP_DEALING,
 	GROUP_WATCHING,
@@ -39,6 +44,9 @@ enum {
 	UNSAVED = 1 << 2, /* belongs to one invocation, not to the run's definition */
 	SOURCE = 1 << 3,  /* says where a dimension's elements come from */
 	MAY_BE_EMPTY = 1 << 4,
+	SECRETIVE =
+		1
+		<< 5, /* may hold a credential, which is not saved, and which a resume must be given again */
 };
 
 #define VERB_BIT(verb) (1U << (verb))
@@ -73,6 +81,7 @@ const Option *option_find_letter(char letter);
 /* The nearest in spelling among those that the verb takes and, unless `flags` is 0, that have one of them. */
 const Option *option_nearest(const char *typed, Verb verb, unsigned flags);
 
+bool option_repeats(const Option *option);
 bool option_is_for(const Option *option, Verb verb);
 const char *option_preset(const Option *option, Verb verb);
 

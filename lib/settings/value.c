@@ -10,6 +10,7 @@
 
 #define DIGITS "0123456789"
 #define LONGEST_NAME 200
+#define LONGEST_RATE_SPAN_MS (INT64_C(31) * 24 * 3600 * 1000)
 
 static bool refuse(const char *text, const char *wanted, GError **error)
 {
@@ -119,13 +120,26 @@ bool code_set_has(const CodeSet *set, int code)
 	return code >= 0 && (size_t)code < sizeof set->bits * 8 && (set->bits[code / 64] >> (code % 64) & 1);
 }
 
+static bool read_tm1_status(const char **at, int64_t *code)
+{
+	size_t length = strcspn(*at, ",");
+	g_autofree char *name = g_strstrip(g_strndup(*at, length));
+	*at += length;
+	return is_one_of(name, tm1_statuses, code);
+}
+
 static bool read_code_range(const char **at, int64_t most, CodeSet *set)
 {
 	int64_t first;
-	if (!read_number(at, &first))
+	bool is_name = most > UINT8_MAX && g_ascii_isalpha((*at)[strspn(*at, " ")]);
+	if (!(is_name ? read_tm1_status(at, &first) : read_number(at, &first)))
 		return false;
 	int64_t last = first;
-	if (**at == '-') {
+	if (first < 10 && g_ascii_strncasecmp(*at, "xx", 2) == 0) {
+		*at += strlen("xx");
+		first *= 100;
+		last = first + 99;
+	} else if (**at == '-') {
 		++*at;
 		if (!read_number(at, &last))
 			return false;
@@ -146,9 +160,23 @@ static bool parse_codes(const Option *option, const char *text, CodeSet *set, GE
 		if (*at != ',')
 			break;
 	}
-	return error_set(error, ERROR_INPUT,
-			 "\"%s\" is not a list of statuses up to %" PRId64 " (try 1,3,10-20)", text,
-			 option->most);
+	return error_set(error, ERROR_INPUT, "\"%s\" is not a list of statuses up to %" PRId64 " (try %s)",
+			 text, option->most,
+			 option->most > UINT8_MAX ? "1,10-20,5xx or HasMinorErrors" : "1,3,10-20");
+}
+
+static bool parse_rate(const char *text, int64_t *interval_ns, GError **error)
+{
+	char *rest;
+	double count = g_ascii_isdigit(*text) ? g_ascii_strtod(text, &rest) : 0;
+	const char *per = count > 0 && *rest == '/' ? rest + 1 : "s";
+	g_autofree char *span = g_strconcat(g_ascii_isdigit(*per) ? "" : "1", per, NULL);
+	int64_t ms;
+	if (count < 1e-3 || count > 1e9 || (*rest && *rest != '/') || !duration_parse(span, &ms, NULL) ||
+	    ms == 0 || ms > LONGEST_RATE_SPAN_MS)
+		return refuse(text, "a rate (try 50/s, 600/m or 100/15m)", error);
+	*interval_ns = MAX((int64_t)((double)ms * 1e6 / count), 1);
+	return true;
 }
 
 static bool parse_keep(const char *text, Keep *keep, GError **error)
@@ -211,7 +239,10 @@ static bool parse_by_type(const Option *option, const char *text, Value *value, 
 		return check_name(text, error);
 	case TYPE_PAIR:
 		return (text[0] != '=' && strchr(text, '=')) || refuse(text, option->argument, error);
+	case TYPE_RATE:
+		return parse_rate(text, &value->number, error);
 	case TYPE_TEXT:
+	case TYPE_LIST:
 		break;
 	}
 	return true;
@@ -245,6 +276,7 @@ void value_store(const Option *option, const Value *value, void *record)
 	case TYPE_NUMBER:
 	case TYPE_DURATION:
 	case TYPE_SIZE:
+	case TYPE_RATE:
 		*(int64_t *)field = value->number;
 		break;
 	case TYPE_CHOICE:
@@ -262,14 +294,18 @@ void value_store(const Option *option, const Value *value, void *record)
 		*(const char **)field = value->text;
 		break;
 	case TYPE_PAIR:
-		g_ptr_array_add(*(GPtrArray **)field, (char *)value->text);
+	case TYPE_LIST:
+		if (value->text)
+			g_ptr_array_add(*(GPtrArray **)field, (char *)value->text);
+		else
+			g_ptr_array_set_size(*(GPtrArray **)field, 0);
 		break;
 	}
 }
 
 bool value_is_text(const Option *option)
 {
-	return option->type == TYPE_TEXT || option->type == TYPE_NAME || option->type == TYPE_PAIR;
+	return option->type == TYPE_TEXT || option->type == TYPE_NAME || option_repeats(option);
 }
 
 bool value_is_on(const Option *option, const Value *value)

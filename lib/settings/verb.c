@@ -20,7 +20,9 @@ static const VerbInfo verbs[VERB_COUNT] = {
 		.example = "partrun run -j 4 -d Region -f regions.csv --timeout 30m -- ./load.sh",
 		.notes = "A child gets its share on standard input, in the file $PARTRUN_SHARE_FILE, and\n"
 		         "through the placeholders {share} (that file) and {elements}.\n" WORK_NOTES,
-		.takes_work = true,
+		.starts_tasks = true,
+		.takes_command = true,
+		.takes_list = true,
 	},
 	[VERB_EACH] = {
 		.name = "each",
@@ -30,7 +32,51 @@ static const VerbInfo verbs[VERB_COUNT] = {
 		.notes = "The element replaces {}, or else is the last argument; a script has it as \"$1\".\n"
 		         "{.} drops its extension, {/} is its base name, {//} its folder, {/.} its base\n"
 		         "name without extension, {COLUMN} an attribute, {elements} a whole batch.\n" WORK_NOTES,
-		.takes_work = true,
+		.starts_tasks = true,
+		.takes_command = true,
+		.takes_list = true,
+	},
+	[VERB_PIPE] = {
+		.name = "pipe",
+		.usage = WORK_USAGE,
+		.purpose = "Split a stream of rows between the threads",
+		.example = "partrun pipe -j 4 --by Customer --header-row -f sales.csv -- ./summarise",
+		.notes = "A child reads its rows on standard input. --by takes a column's name or its\n"
+		         "number, from 1; without it, threads get blocks of whole rows.\n" WORK_NOTES,
+		.starts_tasks = true,
+		.takes_command = true,
+	},
+	[VERB_HTTP] = {
+		.name = "http",
+		.usage = "[OPTIONS] URL",
+		.purpose = "Send one request per element, many at once",
+		.example = "seq 20 | partrun http -j 20 http://127.0.0.1:8080/items/{}",
+		.notes = "{} is the element and {COLUMN} an attribute, in the URL, a header or the body.\n"
+		         "Each stays one value there. Give secrets as {env:NAME}.\n" WORK_NOTES,
+		.starts_tasks = true,
+		.takes_list = true,
+		.operand_option = "url",
+		.most_operands = 1,
+	},
+	[VERB_FLOW] = {
+		.name = "flow",
+		.usage = "[OPTIONS] FILE",
+		.purpose = "Run a task file's tasks, each after its predecessors",
+		.example = "partrun flow -j 8 --tm1-config config.ini nightly.json",
+		.notes = "FILE is one of RushTI's, in text or JSON. A task may also be a local `command`\n"
+		         "or a `shell` script.\n" WORK_NOTES,
+		.starts_tasks = true,
+		.operand_option = "tasks",
+		.most_operands = 1,
+	},
+	[VERB_SUBMIT] = {
+		.name = "submit",
+		.usage = WORK_USAGE,
+		.purpose = "Start a job in the background, and print its run's id",
+		.example = "partrun submit --name rebuild -p year=2026 --call ./logic.so:rebuild",
+		.notes = "partrun wait, status, logs, response and cancel take the id.\n" WORK_NOTES,
+		.starts_tasks = true,
+		.takes_command = true,
 	},
 	[VERB_NOTIFY] = {
 		.name = "notify",
@@ -73,10 +119,18 @@ static const VerbInfo verbs[VERB_COUNT] = {
 		.notes = LATEST_NOTE,
 		.most_operands = 1,
 	},
+	[VERB_REPORT] = {
+		.name = "report",
+		.usage = "[OPTIONS] [RUN]",
+		.purpose = "Write a run's timeline and findings as one HTML page",
+		.example = "partrun report nightly",
+		.notes = LATEST_NOTE,
+		.most_operands = 1,
+	},
 	[VERB_WAIT] = {
 		.name = "wait",
 		.usage = "[OPTIONS] [RUN...]",
-		.purpose = "Wait for runs to end, and exit as they did",
+		.purpose = "Wait for runs or a queue to end, and exit as they did",
 		.example = "partrun wait extract load",
 		.notes = LATEST_NOTE,
 		.most_operands = G_MAXUINT,
@@ -104,6 +158,7 @@ static const VerbInfo verbs[VERB_COUNT] = {
 		.usage = "[OPTIONS] [NAME]",
 		.purpose = "List past runs",
 		.example = "partrun history --limit 5 nightly",
+		.operand_option = "name",
 		.most_operands = 1,
 	},
 	[VERB_PRUNE] = {

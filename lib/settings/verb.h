@@ -9,7 +9,10 @@ typedef struct {
 	const char *purpose;
 	const char *example;
 	const char *notes; /* lines that end its help, or NULL */
-	bool takes_work;
+	bool starts_tasks;
+	bool takes_command; /* after -- */
+	bool takes_list;
+	const char *operand_option; /* the option that its operand stands for, or NULL */
 	unsigned least_operands, most_operands;
 } VerbInfo;
 

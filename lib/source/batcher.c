@@ -4,6 +4,7 @@ struct Batcher {
 	Manifest *manifest;
 	size_t batch;
 	Ledger *ledger;
+	Vault *vault;
 	GString *element;
 
 	/* The task being filled. */
@@ -14,13 +15,14 @@ struct Batcher {
 	GArray *weights;
 };
 
-Batcher *batcher_new(Manifest *manifest, size_t batch, Ledger *ledger)
+Batcher *batcher_new(Manifest *manifest, size_t batch, Ledger *ledger, Vault *vault)
 {
 	Batcher *batcher = g_new(Batcher, 1);
 	*batcher = (Batcher){
 		.manifest = manifest,
 		.batch = batch,
 		.ledger = ledger,
+		.vault = vault,
 		.element = g_string_new(NULL),
 		.records = g_string_new(NULL),
 	};
@@ -55,16 +57,21 @@ void batcher_flush(Batcher *batcher)
 	batcher->weight = 0;
 }
 
-static void add_record(Batcher *batcher, const char *record, size_t size, bool has_namesakes, double weight)
+/* Adds the record that is in `element`. */
+static void add_record(Batcher *batcher, bool has_namesakes, double weight)
 {
+	GString *record = batcher->element;
+	if (batcher->vault)
+		vault_deposit(batcher->vault, manifest_count(batcher->manifest) + 1, record);
 	Receipt earlier = { 0 };
 	if (batcher->ledger)
-		ledger_claim_element(batcher->ledger, record, size, has_namesakes, &earlier);
-	if (earlier.task || earlier.run != batcher->earlier.run)
+		ledger_claim_element(batcher->ledger, record->str, record->len, has_namesakes, &earlier);
+	if (earlier.task || earlier.run != batcher->earlier.run ||
+	    earlier.in_doubt != batcher->earlier.in_doubt)
 		batcher_flush(batcher);
 	if (batcher->count == 0)
 		batcher->earlier = earlier;
-	g_string_append_len(batcher->records, record, (gssize)size);
+	g_string_append_len(batcher->records, record->str, (gssize)record->len);
 	batcher->weight += weight;
 	if (++batcher->count == batcher->batch)
 		batcher_flush(batcher);
@@ -74,7 +81,8 @@ void batcher_add(const char *element, size_t length, void *batcher)
 {
 	GString *record = ((Batcher *)batcher)->element;
 	g_string_append_len(g_string_truncate(record, 0), element, (gssize)length);
-	add_record(batcher, record->str, length + 1, false, 0);
+	g_string_append_c(record, '\0');
+	add_record(batcher, false, 0);
 }
 
 /* Maps each element to whether it is listed more than once. */
@@ -98,7 +106,8 @@ void batcher_add_list(Batcher *batcher, const ElementList *list, const double *e
 	for (size_t i = 0; i < element_list_count(list); i++) {
 		size_t size;
 		const char *record = element_list_record(list, i, &size);
-		add_record(batcher, record, size, namesakes && g_hash_table_lookup(namesakes, record),
+		g_string_append_len(g_string_truncate(batcher->element, 0), record, (gssize)size);
+		add_record(batcher, namesakes && g_hash_table_lookup(namesakes, record),
 			   element_weights ? element_weights[i] : 0);
 	}
 	batcher_flush(batcher);

@@ -4,11 +4,12 @@
 
 #include "dimension/list.h"
 #include "source/ledger.h"
+#include "source/vault.h"
 
 typedef struct Batcher Batcher;
 
-/* Borrows both. `ledger` may be NULL. */
-Batcher *batcher_new(Manifest *manifest, size_t batch, Ledger *ledger);
+/* Borrows all three. `ledger` and `vault` may be NULL. A vault needs a batch of 1. */
+Batcher *batcher_new(Manifest *manifest, size_t batch, Ledger *ledger, Vault *vault);
 /* Accepts NULL. */
 void batcher_free(Batcher *batcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batcher, batcher_free)

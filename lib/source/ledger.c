@@ -4,10 +4,17 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* An earlier task. */
+typedef struct {
+	Receipt receipt;
+	size_t elements;
+	size_t claimed;
+} Deed;
+
 /* One piece of completed work. Pieces with one key form a queue, which its first piece stands for. */
 typedef struct Piece {
 	XXH128_hash_t key;
-	Receipt *receipt;
+	Deed *deed; /* NULL once it is claimed */
 	struct Piece *next;
 	struct Piece *last;
 	struct Piece *twin; /* the same work, under its other key */
@@ -16,6 +23,7 @@ typedef struct Piece {
 struct Ledger {
 	GHashTable *pieces; /* a set */
 	GPtrArray *owned;
+	GHashTable *torn; /* the deeds with output of which only a part is claimed */
 };
 
 /* Seeds, so that keys of different kinds never meet. A share's is its thread, counted from the last. */
@@ -40,6 +48,7 @@ Ledger *ledger_new(void)
 	Ledger *ledger = g_new(Ledger, 1);
 	ledger->pieces = g_hash_table_new(piece_hash, piece_equal);
 	ledger->owned = g_ptr_array_new_with_free_func(g_free);
+	ledger->torn = g_hash_table_new(NULL, NULL);
 	return ledger;
 }
 
@@ -49,14 +58,14 @@ void ledger_free(Ledger *ledger)
 		return;
 	g_hash_table_unref(ledger->pieces);
 	g_ptr_array_unref(ledger->owned);
+	g_hash_table_unref(ledger->torn);
 	g_free(ledger);
 }
 
-static Piece *enter(Ledger *ledger, const char *bytes, size_t size, uint64_t kind, Receipt *receipt)
+static Piece *enter(Ledger *ledger, const char *bytes, size_t size, uint64_t kind, Deed *deed)
 {
 	Piece *piece = g_new(Piece, 1);
-	*piece =
-		(Piece){ .key = XXH3_128bits_withSeed(bytes, size, kind), .receipt = receipt, .last = piece };
+	*piece = (Piece){ .key = XXH3_128bits_withSeed(bytes, size, kind), .deed = deed, .last = piece };
 	g_ptr_array_add(ledger->owned, piece);
 	Piece *first = g_hash_table_lookup(ledger->pieces, piece);
 	if (first)
@@ -68,8 +77,8 @@ static Piece *enter(Ledger *ledger, const char *bytes, size_t size, uint64_t kin
 
 void ledger_enter(Ledger *ledger, const Entry *entry, size_t width, const Receipt *receipt)
 {
-	Receipt *shared = g_new(Receipt, 1);
-	*shared = *receipt;
+	Deed *shared = g_new(Deed, 1);
+	*shared = (Deed){ *receipt, entry->thread == ANY_THREAD ? entry->count : 1, 0 };
 	g_ptr_array_add(ledger->owned, shared);
 	if (entry->thread != ANY_THREAD) {
 		enter(ledger, entry->records, entry->size, KEY_SHARE + (uint64_t)entry->thread, shared);
@@ -91,16 +100,21 @@ static bool claim(Ledger *ledger, const char *bytes, size_t size, uint64_t kind,
 	Piece wanted = { .key = XXH3_128bits_withSeed(bytes, size, kind) };
 	Piece *first = g_hash_table_lookup(ledger->pieces, &wanted);
 	Piece *piece = first;
-	while (piece && !piece->receipt)
+	while (piece && !piece->deed)
 		piece = piece->next;
-	*receipt = piece ? *piece->receipt : (Receipt){ 0 };
+	*receipt = (Receipt){ 0 };
 	if (!piece)
 		return false;
 
-	*piece->receipt = (Receipt){ .run = receipt->run };
-	piece->receipt = NULL;
+	Deed *deed = g_steal_pointer(&piece->deed);
+	*receipt = deed->claimed++ ? (Receipt){ .run = deed->receipt.run, .in_doubt = deed->receipt.in_doubt }
+				   : deed->receipt;
+	if (deed->claimed < deed->elements && deed->receipt.size > 0)
+		g_hash_table_add(ledger->torn, deed);
+	else if (deed->elements > 1)
+		g_hash_table_remove(ledger->torn, deed);
 	if (piece->twin)
-		piece->twin->receipt = NULL;
+		piece->twin->deed = NULL;
 	first->next = piece->next;
 	return true;
 }
@@ -118,4 +132,13 @@ void ledger_claim_element(Ledger *ledger, const char *record, size_t size, bool 
 	if (has_fields && (claim(ledger, record, size, KEY_RECORD, receipt) || has_namesakes))
 		return;
 	claim(ledger, record, length, KEY_ELEMENT, receipt);
+}
+
+bool ledger_check_whole(const Ledger *ledger, GError **error)
+{
+	return !ledger || g_hash_table_size(ledger->torn) == 0 ||
+	       error_set(error, ERROR_INPUT,
+			 "--once: the list has only a part of a batch that was completed under this key, and "
+			 "that "
+			 "batch's output cannot be split: give the whole list, or another key");
 }

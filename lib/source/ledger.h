@@ -1,6 +1,7 @@
 /* What was completed under one --once key. Each piece of work can be claimed as often as it was done. */
 #pragma once
 
+#include "base/error.h"
 #include "source/manifest.h"
 
 typedef struct Ledger Ledger;
@@ -20,3 +21,7 @@ void ledger_claim_share(Ledger *ledger, const Entry *share, Receipt *receipt);
 /* An element's attributes may have changed since, unless they are what tells it from its namesakes. */
 void ledger_claim_element(Ledger *ledger, const char *record, size_t size, bool has_namesakes,
 			  Receipt *receipt);
+
+/* Once the list has ended: fails if an earlier task's output stands for more elements than were claimed.
+ * Accepts NULL. */
+bool ledger_check_whole(const Ledger *ledger, GError **error);

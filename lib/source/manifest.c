@@ -53,7 +53,9 @@ bool page_next(GBytes *page, size_t *offset, Entry *entry)
 	entry->size = (size_t)get_number(bytes, &at, end);
 	entry->earlier.run = get_number(bytes, &at, end);
 	if (entry->earlier.run) {
-		entry->earlier.task = get_number(bytes, &at, end);
+		int64_t task = get_number(bytes, &at, end);
+		entry->earlier.task = task / 2;
+		entry->earlier.in_doubt = task % 2;
 		entry->earlier.offset = get_number(bytes, &at, end);
 		entry->earlier.size = get_number(bytes, &at, end);
 	}
@@ -132,7 +134,7 @@ static void append(Manifest *manifest, const Entry *entry, int64_t number)
 	end = put_number(end, entry->size);
 	end = put_number(end, (uint64_t)entry->earlier.run);
 	if (entry->earlier.run) {
-		end = put_number(end, (uint64_t)entry->earlier.task);
+		end = put_number(end, (uint64_t)entry->earlier.task * 2 + entry->earlier.in_doubt);
 		end = put_number(end, (uint64_t)entry->earlier.offset);
 		end = put_number(end, (uint64_t)entry->earlier.size);
 	}

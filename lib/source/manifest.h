@@ -3,7 +3,7 @@
  *
  * A page is a sequence of entries. An entry is these unsigned LEB128 numbers, and then its records: the
  * task, its thread plus 1, the count of records, their size, and the earlier run. If that is not 0, the
- * earlier task and its output's offset and size follow it. */
+ * earlier task (doubled, plus 1 if it is in doubt) and its output's offset and size follow it. */
 #pragma once
 
 #include "engine/task.h"

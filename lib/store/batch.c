@@ -24,6 +24,8 @@ typedef struct {
 	int64_t earlier_task;
 	int64_t saved_offset;
 	int64_t saved_size;
+	Pledge pledge;
+	const char *node;
 	size_t element;
 	size_t cause;
 } Row;
@@ -36,12 +38,14 @@ typedef struct {
 	size_t label;
 	size_t bytes;
 	size_t size;
+	int64_t position;
 } Note;
 
 void batch_init(Batch *batch)
 {
 	*batch = (Batch){
 		.rows = g_array_new(false, false, sizeof(Row)),
+		.attempts = g_array_new(false, false, sizeof(Row)),
 		.notes = g_array_new(false, false, sizeof(Note)),
 		.texts = g_string_new("-"),
 		.pages = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
@@ -51,15 +55,17 @@ void batch_init(Batch *batch)
 void batch_empty(Batch *batch)
 {
 	g_array_set_size(batch->rows, 0);
+	g_array_set_size(batch->attempts, 0);
 	g_array_set_size(batch->notes, 0);
 	g_string_truncate(batch->texts, 1);
 	g_ptr_array_set_size(batch->pages, 0);
-	batch->has_completions = batch->has_run = false;
+	batch->has_completions = batch->has_pledges = batch->has_run = false;
 }
 
 void batch_clear(Batch *batch)
 {
 	g_array_unref(batch->rows);
+	g_array_unref(batch->attempts);
 	g_array_unref(batch->notes);
 	g_string_free(batch->texts, true);
 	g_ptr_array_unref(batch->pages);
@@ -67,8 +73,8 @@ void batch_clear(Batch *batch)
 
 size_t batch_size(const Batch *batch)
 {
-	return batch->rows->len * sizeof(Row) + batch->notes->len * sizeof(Note) + batch->texts->len - 1 +
-	       batch->pages->len + batch->has_run;
+	return (batch->rows->len + batch->attempts->len) * sizeof(Row) + batch->notes->len * sizeof(Note) +
+	       batch->texts->len - 1 + batch->pages->len + batch->has_run;
 }
 
 /* Ends the text that begins at `start`. Clients choke on a text column that is not UTF-8. */
@@ -97,10 +103,10 @@ static size_t add_element(GString *texts, const Task *task)
 	return end_text(texts, start);
 }
 
-void batch_add_row(Batch *batch, const Task *task)
+static Row row_of(const Task *task)
 {
 	bool done_earlier = task->state == TASK_SKIPPED;
-	Row row = {
+	return (Row){
 		.number = task->number,
 		.thread = task->thread,
 		.attempt = task->attempt,
@@ -115,21 +121,38 @@ void batch_add_row(Batch *batch, const Task *task)
 		.earlier_task = done_earlier ? task->earlier.task : 0,
 		.saved_offset = task->saved.offset,
 		.saved_size = task->saved.size,
+		.pledge = task->state == TASK_COMPLETED ? PLEDGE_NONE : task->pledge,
+		.node = task->node,
 	};
+}
+
+void batch_add_attempt(Batch *batch, const Task *task, TaskState verdict)
+{
+	Row row = row_of(task);
+	row.state = verdict;
+	row.finished_at = task->finished_at;
+	g_array_append_val(batch->attempts, row);
+}
+
+void batch_add_row(Batch *batch, const Task *task)
+{
+	Row row = row_of(task);
 	row.element = add_element(batch->texts, task);
 	row.cause = add_text(batch->texts, task->cause);
 	g_array_append_val(batch->rows, row);
 	batch->has_completions |= task->state == TASK_COMPLETED;
+	batch->has_pledges |= row.pledge != PLEDGE_NONE;
 }
 
 void batch_add_note(Batch *batch, NoteKind kind, const Task *task, const char *label, const void *bytes,
-		    size_t size)
+		    size_t size, int64_t position)
 {
 	Note note = { .kind = kind,
 		      .task = task->number,
 		      .thread = task->thread,
 		      .attempt = task->attempt,
-		      .size = size };
+		      .size = size,
+		      .position = position };
 	note.label = add_text(batch->texts, label);
 	note.bytes = batch->texts->len;
 	g_string_append_len(batch->texts, bytes, (gssize)size);
@@ -150,7 +173,8 @@ static DbValue wall_time(int64_t monotonic, int64_t offset)
 
 static void write_row(const Batch *batch, const Row *row, Db *db, int64_t run, int64_t clock_offset)
 {
-	db_run(db, "INSERT OR REPLACE INTO tasks VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	db_run(db,
+	       "INSERT OR REPLACE INTO tasks VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 	       db_int(run), db_int(row->number), db_int_unless(row->thread, ANY_THREAD),
 	       text_at(batch, row->element), db_int(row->attempt), db_text(task_state_name(row->state)),
 	       db_int_unless(row->exit_code, NO_EXIT_CODE), wall_time(row->started_at, clock_offset),
@@ -158,7 +182,16 @@ static void write_row(const Batch *batch, const Row *row, Db *db, int64_t run, i
 	       text_at(batch, row->cause), db_int_unless(row->progress_done, row->progress_total ? -1 : 0),
 	       db_int_unless(row->progress_total, 0), db_int_unless(row->earlier_run, 0),
 	       db_int_unless(row->earlier_task, 0), db_int_unless(row->saved_offset, 0),
-	       db_int_unless(row->saved_size, 0));
+	       db_int_unless(row->saved_size, 0), db_int_unless(row->pledge, PLEDGE_NONE),
+	       db_text(row->node));
+}
+
+static void write_attempt(const Row *row, Db *db, int64_t run, int64_t clock_offset)
+{
+	db_run(db, "INSERT OR REPLACE INTO attempts VALUES(?, ?, ?, ?, ?, ?, ?, ?)", db_int(run),
+	       db_int(row->number), db_int(row->attempt), db_int(row->thread),
+	       db_text(task_state_name(row->state)), wall_time(row->started_at, clock_offset),
+	       wall_time(row->ready_at, clock_offset), wall_time(row->finished_at, clock_offset));
 }
 
 static DbValue amount_at(const char *bytes)
@@ -183,9 +216,16 @@ static void write_note(const Batch *batch, const Note *note, Db *db, int64_t run
 		db_run(db, "INSERT INTO counters VALUES(?, ?, ?, ?, ?)", db_int(run), db_int(note->task),
 		       db_int(note->attempt), label, amount_at(bytes));
 		break;
+	case NOTE_TAIL:
+		db_run(db,
+		       "DELETE FROM logs WHERE run_id = ? AND task = ? AND attempt = ? AND stream = ? AND "
+		       "is_tail",
+		       db_int(run), db_int(note->task), db_int(note->attempt), label);
+		/* fall through */
 	case NOTE_LOG:
-		db_run(db, "INSERT INTO logs VALUES(?, ?, ?, ?, ?)", db_int(run), db_int(note->task),
-		       db_int(note->attempt), label, db_blob(bytes, note->size));
+		db_run(db, "INSERT INTO logs VALUES(?, ?, ?, ?, ?, ?, ?)", db_int(run), db_int(note->task),
+		       db_int(note->attempt), label, db_int(note->position), db_int(note->kind == NOTE_TAIL),
+		       db_blob(bytes, note->size));
 		break;
 	}
 }
@@ -212,6 +252,8 @@ void batch_write(const Batch *batch, Db *db, int64_t run)
 		       db_bytes(g_ptr_array_index(batch->pages, i)));
 	for (guint i = 0; i < batch->rows->len; i++)
 		write_row(batch, &g_array_index(batch->rows, Row, i), db, run, clock_offset);
+	for (guint i = 0; i < batch->attempts->len; i++)
+		write_attempt(&g_array_index(batch->attempts, Row, i), db, run, clock_offset);
 	for (guint i = 0; i < batch->notes->len; i++)
 		write_note(batch, &g_array_index(batch->notes, Note, i), db, run);
 }

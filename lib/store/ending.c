@@ -95,6 +95,11 @@ static json_t *close_run(Store *store, const Run *run, Stop stop, int64_t finish
 
 json_t *ending_record(Store *store, const Run *run, Stop stop, GError **error)
 {
+	int has_moved = false;
+	sqlite3_file_control(store->db.handle, NULL, SQLITE_FCNTL_HAS_MOVED, &has_moved);
+	if (has_moved && !store->db.failure)
+		error_set(&store->db.failure, ERROR_SYSTEM, "%s was deleted while the run went on",
+			  store->db.path);
 	db_begin(&store->db, DB_DURABLE);
 	g_autoptr(json_t) response = close_run(store, run, stop, store_now());
 	return db_commit(&store->db, error) ? g_steal_pointer(&response) : NULL;
@@ -128,7 +133,7 @@ static bool recover(Store *store, int64_t id, GError **error)
 	bool open = db_run(db, "SELECT finished IS NULL FROM runs WHERE id = ?", db_int(id));
 	g_autoptr(Run) run = open && is_abandoned(store, id) ? run_load_within(store, id) : NULL;
 	if (run) {
-		g_autofree char *scratch = store_scratch_path(store, id);
+		g_autofree char *scratch = store_path(store, FILE_SCRATCH, id);
 		scratch_clear(scratch);
 		close_open_rows(db, run);
 		int64_t last_seen = db_run(
@@ -145,7 +150,7 @@ bool ending_recover(Store *store, GError **error)
 	Db *db = &store->db;
 	for (int64_t id = 0; (id = db_run(db,
 					  "SELECT id FROM runs INDEXED BY runs_open WHERE finished IS NULL "
-					  "AND id > ? ORDER BY id",
+					  "AND attempt > 0 AND id > ? ORDER BY id",
 					  db_int(id)));)
 		if (is_abandoned(store, id) && !recover(store, id, error))
 			return false;

@@ -8,6 +8,7 @@
 
 enum {
 	COMMIT_INTERVAL_US = 10000,
+	TAIL_INTERVAL_US = 200000,
 	BACKLOG_LIMIT = 1024 * 1024,
 };
 
@@ -26,6 +27,8 @@ struct Journal {
 	int64_t poll_interval_us;
 	Timer poll;
 	GQueue touched; /* of tasks */
+	GQueue tails;
+	Timer tails_due;
 	Batch open;
 	int depends_on;
 	bool broken;
@@ -75,8 +78,8 @@ static bool commit(Journal *journal, GError **error)
 	if (journal->sync_first >= 0 && fdatasync(journal->sync_first) < 0)
 		return error_set_errno(error, ERROR_SYSTEM, "cannot save output in %s",
 				       journal->store->folder);
-	/* Only a completion, if it were lost with the machine, would make work run twice. */
-	db_begin(db, journal->loaded.has_completions ? DB_DURABLE : DB_WRITE);
+	/* Only a completion or a pledge, if it were lost with the machine, would make work run twice. */
+	db_begin(db, journal->loaded.has_completions || journal->loaded.has_pledges ? DB_DURABLE : DB_WRITE);
 	batch_write(&journal->loaded, db, journal->run->id);
 	return db_commit(db, error);
 }
@@ -113,18 +116,25 @@ static void unload(void *context)
 		journal->events->request(journal->context, request->task, request->state);
 	}
 	g_array_set_size(journal->requests, 0);
-	journal->events->polled(journal->context, journal->loaded_at);
 
 	g_autoptr(GError) failure = g_steal_pointer(&journal->failure);
 	if (failure && !journal->broken) {
 		journal->broken = true;
 		journal->events->failed(journal->context, failure);
 	}
+	journal->events->polled(journal->context, journal->loaded_at);
 }
 
 static void poll_due(void *journal)
 {
 	journal_poll(journal);
+}
+
+static void store_tails(void *context)
+{
+	Journal *journal = context;
+	while (journal->tails.head)
+		journal_end_tail(journal, journal->tails.head->data);
 }
 
 Journal *journal_new(Loop *loop, Store *store, const Run *run, int64_t poll_interval_us,
@@ -141,6 +151,7 @@ Journal *journal_new(Loop *loop, Store *store, const Run *run, int64_t poll_inte
 		.shuttle = shuttle_new(loop, &route, journal, error),
 		.poll_interval_us = poll_interval_us,
 		.poll = { .fire = poll_due, .context = journal },
+		.tails_due = { .fire = store_tails, .context = journal },
 		.depends_on = -1,
 		.requests = g_array_new(false, false, sizeof(Request)),
 	};
@@ -159,6 +170,7 @@ void journal_free(Journal *journal)
 		shuttle_wait(journal->shuttle);
 	shuttle_free(journal->shuttle);
 	loop_schedule(journal->loop, &journal->poll, NEVER);
+	loop_schedule(journal->loop, &journal->tails_due, NEVER);
 	batch_clear(&journal->open);
 	batch_clear(&journal->loaded);
 	g_array_unref(journal->requests);
@@ -187,20 +199,51 @@ void journal_finish(Journal *journal, Task *task)
 
 void journal_message(Journal *journal, const Task *task, Severity severity, const char *text)
 {
-	batch_add_note(&journal->open, NOTE_MESSAGE, task, severity_name(severity), text, strlen(text));
+	batch_add_note(&journal->open, NOTE_MESSAGE, task, severity_name(severity), text, strlen(text), 0);
 	request_commit(journal);
 }
 
 void journal_counter(Journal *journal, const Task *task, const char *name, long double amount)
 {
-	batch_add_note(&journal->open, NOTE_COUNTER, task, name, &amount, sizeof amount);
+	batch_add_note(&journal->open, NOTE_COUNTER, task, name, &amount, sizeof amount, 0);
 	request_commit(journal);
 }
 
-void journal_log(Journal *journal, const Task *task, const char *stream, const char *bytes, size_t size)
+void journal_failed_attempt(Journal *journal, const Task *task, TaskState verdict)
 {
-	batch_add_note(&journal->open, NOTE_LOG, task, stream, bytes, size);
+	batch_add_attempt(&journal->open, task, verdict);
 	request_commit(journal);
+}
+
+static void add_piece(Journal *journal, NoteKind kind, const LogPiece *piece)
+{
+	batch_add_note(&journal->open, kind, piece->task, piece->stream, piece->bytes, piece->size,
+		       piece->position);
+	request_commit(journal);
+}
+
+void journal_log(Journal *journal, const LogPiece *piece)
+{
+	add_piece(journal, NOTE_LOG, piece);
+}
+
+void journal_touch_tail(Journal *journal, LogTail *tail)
+{
+	if (tail->unrecorded.data)
+		return;
+	if (!journal->tails.head)
+		loop_schedule(journal->loop, &journal->tails_due, loop_now(journal->loop) + TAIL_INTERVAL_US);
+	tail->unrecorded.data = tail;
+	g_queue_push_tail_link(&journal->tails, &tail->unrecorded);
+}
+
+void journal_end_tail(Journal *journal, LogTail *tail)
+{
+	if (!tail->unrecorded.data)
+		return;
+	g_queue_unlink(&journal->tails, &tail->unrecorded);
+	tail->unrecorded.data = NULL;
+	add_piece(journal, NOTE_TAIL, &tail->piece);
 }
 
 void journal_page(Journal *journal, GBytes *page)

@@ -20,7 +20,8 @@ const char *severity_name(Severity severity);
 typedef struct {
 	/* Someone set the task's state in the status table, to TASK_RUNNING or TASK_CANCELLED. */
 	void (*request)(void *context, int64_t task, TaskState state);
-	/* All that was asked before `as_of` has been passed on. */
+	/* All that was asked before `as_of` has been passed on, and all that was noted is stored, or has
+	 * failed. */
 	void (*polled)(void *context, int64_t as_of);
 	/* A commit failed. Nothing more will be written. */
 	void (*failed)(void *context, const GError *error);
@@ -42,7 +43,28 @@ void journal_finish(Journal *journal, Task *task);
 /* Each belongs to the task's latest attempt. */
 void journal_message(Journal *journal, const Task *task, Severity severity, const char *text);
 void journal_counter(Journal *journal, const Task *task, const char *name, long double amount);
-void journal_log(Journal *journal, const Task *task, const char *stream, const char *bytes, size_t size);
+void journal_failed_attempt(Journal *journal, const Task *task, TaskState verdict);
+
+/* A piece of a stream of a task's latest attempt. All is borrowed. */
+typedef struct {
+	const Task *task;
+	const char *stream;
+	int64_t position;
+	const char *bytes;
+	size_t size;
+} LogPiece;
+
+void journal_log(Journal *journal, const LogPiece *piece);
+
+/* The latest bytes of a stream that is past its cap. Its owner keeps `piece` true, and leaves the rest 0. */
+typedef struct {
+	LogPiece piece;
+	GList unrecorded;
+} LogTail;
+
+/* The tail has changed. It is read a few times a second at most, so it must live until journal_end_tail. */
+void journal_touch_tail(Journal *journal, LogTail *tail);
+void journal_end_tail(Journal *journal, LogTail *tail);
 
 /* A page of the manifest. Takes the reference. */
 void journal_page(Journal *journal, GBytes *page);

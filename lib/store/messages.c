@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-	DISTINCT_LIMIT = 1000, /* of one severity */
+	DISTINCT_LIMIT = 2000, /* of one severity; more than one task may report by default */
 	ELEMENTS_SHOWN = 5,
 };
 
@@ -150,8 +150,8 @@ json_t *counters_sum(Db *db, const Run *run)
 	add_counters(
 		db,
 		db_query(db,
-			 "SELECT name, amount FROM counters CROSS JOIN tasks USING (run_id, task, attempt)"
-			 " WHERE run_id = ?",
+			 "SELECT name, amount FROM counters AS c CROSS JOIN tasks AS t USING (run_id, task)"
+			 " WHERE run_id = ? AND c.attempt >= t.attempt",
 			 db_int(run->id)),
 		sums);
 	if (run->once_key)

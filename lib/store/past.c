@@ -8,6 +8,11 @@ enum {
 	RUNS_FOR_DURATIONS = 5,
 };
 
+/* Of a row of `runs`. */
+#define SQL_DID_ANYTHING                                                                                     \
+	"EXISTS (SELECT 1 FROM tasks WHERE run_id = runs.id AND task > 0 AND (state = 'completed' OR "       \
+	"pledge = 1))"
+
 static Rows *query_pages(Db *db, int64_t run)
 {
 	return db_query(db, "SELECT entries FROM pages WHERE run_id = ? ORDER BY rowid", db_int(run));
@@ -49,7 +54,7 @@ static void enter_if_completed(const Entry *entry, void *context)
 		ledger_enter(harvest->ledger, entry, harvest->width, receipt);
 }
 
-static void harvest_run(Store *store, int64_t id, Ledger *ledger)
+static void harvest_run(Store *store, int64_t id, bool doubts, Ledger *ledger)
 {
 	Db *db = &store->db;
 	g_autoptr(Run) run = run_load_within(store, id);
@@ -59,10 +64,11 @@ static void harvest_run(Store *store, int64_t id, Ledger *ledger)
 	g_autoptr(Rows) rows =
 		db_query(db,
 			 "SELECT task, saved_offset, saved_size FROM tasks WHERE run_id = ? AND"
-			 " task BETWEEN 1 AND ? AND state = 'completed' ORDER BY task",
-			 db_int(id), db_int(run->task_count));
+			 " task BETWEEN 1 AND ? AND CASE WHEN ? THEN pledge = 1 ELSE state = 'completed' END "
+			 "ORDER BY task",
+			 db_int(id), db_int(run->task_count), db_int(doubts));
 	while (db_next(db, rows)) {
-		Receipt receipt = { id, db_int_at(rows, 0), db_int_at(rows, 1), db_int_at(rows, 2) };
+		Receipt receipt = { id, doubts, db_int_at(rows, 0), db_int_at(rows, 1), db_int_at(rows, 2) };
 		g_array_set_size(receipts, (guint)receipt.task);
 		g_array_append_val(receipts, receipt);
 	}
@@ -71,7 +77,7 @@ static void harvest_run(Store *store, int64_t id, Ledger *ledger)
 				   &(Harvest){ ledger, g_strv_length(run->fields) + 1, receipts });
 }
 
-Ledger *past_ledger(Store *store, const Run *run, GError **error)
+Ledger *past_ledger(Store *store, const Run *run, bool with_doubts, GError **error)
 {
 	Db *db = &store->db;
 	g_autoptr(Ledger) ledger = ledger_new();
@@ -80,9 +86,12 @@ Ledger *past_ledger(Store *store, const Run *run, GError **error)
 	Rows *runs = db_query(
 		db, "SELECT id FROM runs WHERE name_key = ? AND once_key = ? AND id != ? ORDER BY id",
 		db_text(key), db_text(run->once_key), db_int(run->id));
-	while (db_next(db, runs))
-		harvest_run(store, db_int_at(runs, 0), ledger);
-	sqlite3_reset(runs);
+	/* What is in doubt comes last, as a later run may have completed it. */
+	for (int doubts = 0; doubts <= with_doubts; doubts++) {
+		while (db_next(db, runs))
+			harvest_run(store, db_int_at(runs, 0), doubts, ledger);
+		sqlite3_reset(runs);
+	}
 	return db_commit(db, error) ? g_steal_pointer(&ledger) : NULL;
 }
 
@@ -93,8 +102,7 @@ bool past_check_fingerprint(Store *store, const Run *run, GError **error)
 	g_autoptr(Rows) rows =
 		db_query(db,
 			 "SELECT id, fingerprint FROM runs WHERE name_key = ? AND once_key = ? AND "
-			 "fingerprint != ? AND EXISTS"
-			 " (SELECT 1 FROM tasks WHERE run_id = runs.id AND task > 0 AND state = 'completed')",
+			 "instr(fingerprint, ?) != 1 AND " SQL_DID_ANYTHING,
 			 db_text(key), db_text(run->once_key), db_text(run->fingerprint));
 	if (!db_next(db, rows))
 		return db_check(db, error);
@@ -106,14 +114,30 @@ bool past_check_fingerprint(Store *store, const Run *run, GError **error)
 			 " of %s completed tasks under --once %s with %s: give the same, or another key",
 			 db_int_at(rows, 0), run->name, run->once_key,
 			 same_work ? "other shares (another list, allocation or number of threads)"
-				   : "other work, parameters or output file");
+				   : "other work, parameters, output file, folder or date");
+}
+
+unsigned past_steps(Store *store, const Run *run)
+{
+	g_autofree char *key = run_name_key(run->name);
+	g_autoptr(Rows) rows = db_query(
+		&store->db,
+		"SELECT steps_done FROM runs WHERE name_key = ?1 AND once_key = ?2 AND EXISTS"
+		" (SELECT 1 FROM runs WHERE name_key = ?1 AND once_key = ?2 AND " SQL_DID_ANYTHING ")",
+		db_text(key), db_text(run->once_key));
+	unsigned steps = 0;
+	while (db_next(&store->db, rows))
+		steps |= (unsigned)db_int_at(rows, 0);
+	return steps;
 }
 
 bool past_check_latest(Store *store, const Run *run, GError **error)
 {
 	g_autofree char *key = run_name_key(run->name);
-	int64_t latest = db_run(&store->db, "SELECT max(id) FROM runs WHERE name_key = ? AND once_key = ?",
-				db_text(key), db_text(run->once_key));
+	int64_t latest = db_run(&store->db,
+				"SELECT max(id) FROM runs WHERE name_key = ? AND once_key = ? AND id > ? "
+				"AND " SQL_DID_ANYTHING,
+				db_text(key), db_text(run->once_key), db_int(run->id));
 	if (latest <= run->id)
 		return db_check(&store->db, error);
 	return error_set(error, ERROR_INPUT,
@@ -143,15 +167,17 @@ GHashTable *past_durations(Store *store, const char *name, GError **error)
 GArray *past_progress(Store *store, const Run *run, Manifest *manifest, GError **error)
 {
 	Db *db = &store->db;
-	g_autoptr(GArray) progress = g_array_new(false, true, sizeof(int));
+	g_autoptr(GArray) progress = g_array_new(false, true, sizeof(Progress));
 	g_array_set_size(progress, (guint)run->task_count + 1);
-	g_autoptr(Rows) tasks = db_query(db,
-					 "SELECT task, " SQL_IS_DONE
-					 ", attempt FROM tasks WHERE run_id = ? AND task BETWEEN 1 AND ?",
-					 db_int(run->id), db_int(run->task_count));
+	g_autoptr(Rows) tasks =
+		db_query(db,
+			 "SELECT task, " SQL_IS_DONE
+			 ", attempt, pledge FROM tasks WHERE run_id = ? AND task BETWEEN 1 AND ?",
+			 db_int(run->id), db_int(run->task_count));
 	while (db_next(db, tasks))
-		g_array_index(progress, int, db_int_at(tasks, 0)) =
-			db_int_at(tasks, 1) ? PAST_DONE : (int)db_int_at(tasks, 2);
+		g_array_index(progress, Progress, db_int_at(tasks, 0)) =
+			(Progress){ (int)db_int_at(tasks, 2), (uint8_t)db_int_at(tasks, 3),
+				    db_int_at(tasks, 1) };
 
 	g_autoptr(Rows) pages = query_pages(db, run->id);
 	while (db_next(db, pages)) {

@@ -8,20 +8,23 @@
 void past_visit_entries(Store *store, int64_t run, void (*visit)(const Entry *entry, void *context),
 			void *context);
 
-/* What the earlier runs with this one's name and key completed. */
-Ledger *past_ledger(Store *store, const Run *run, GError **error);
-/* Refuses, as an ERROR_INPUT, a run whose fingerprint is not that of those which completed anything. */
+/* What the earlier runs with this one's name and key completed, and if asked what they left in doubt. */
+Ledger *past_ledger(Store *store, const Run *run, bool with_doubts, GError **error);
+/* Refuses, as an ERROR_INPUT, a run whose fingerprint does not begin those of the runs that did anything. */
 bool past_check_fingerprint(Store *store, const Run *run, GError **error);
+/* The Run.steps_done of those runs, together. */
+unsigned past_steps(Store *store, const Run *run);
 /* Refuses likewise to resume a run after another has carried on under its key. */
 bool past_check_latest(Store *store, const Run *run, GError **error);
 
 /* Maps a status row's element to the milliseconds, as a pointer, that it last took under this name. */
 GHashTable *past_durations(Store *store, const char *name, GError **error);
 
-enum {
-	PAST_DONE = -1,
-};
+typedef struct {
+	int attempts;
+	uint8_t pledge;
+	bool done;
+} Progress;
 
-/* Puts the run's pages into the manifest. Returns an int for each task, by its number: PAST_DONE, or the
- * attempts that it has had. */
+/* Puts the run's pages into the manifest. Returns a Progress for each task, by its number. */
 GArray *past_progress(Store *store, const Run *run, Manifest *manifest, GError **error);

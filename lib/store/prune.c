@@ -1,7 +1,6 @@
 #include "store/prune.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 GPtrArray *prune_names(Store *store, GError **error)
 {
@@ -28,7 +27,9 @@ static void delete_run(Store *store, int64_t id)
 	static const char *const statements[] = {
 		"DELETE FROM tasks WHERE run_id = ?",   "DELETE FROM pages WHERE run_id = ?",
 		"DELETE FROM logs WHERE run_id = ?",    "DELETE FROM counters WHERE run_id = ?",
-		"DELETE FROM message WHERE run_id = ?", "DELETE FROM runs WHERE id = ?",
+		"DELETE FROM message WHERE run_id = ?", "DELETE FROM attempts WHERE run_id = ?",
+		"DELETE FROM jobs WHERE run_id = ?",    "DELETE FROM needs WHERE run_id = ?",
+		"DELETE FROM runs WHERE id = ?",
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(statements); i++)
 		db_run(&store->db, statements[i], db_int(id));
@@ -38,7 +39,8 @@ static void delete_run(Store *store, int64_t id)
 static bool is_in_use(Store *store, const Run *run, const GArray *ids)
 {
 	g_autofree char *key = run_name_key(run->name);
-	bool in_use = run->once_key && lock_is_held(&store->locks, LOCK_NAME, lock_key_of_name(key));
+	bool in_use = !run->finished && run->attempt == 0;
+	in_use |= run->once_key && lock_is_held(&store->locks, LOCK_NAME, lock_key_of_name(key));
 	for (guint i = 0; i < ids->len && !in_use; i++)
 		in_use = lock_is_held(&store->locks, LOCK_MAIN, g_array_index(ids, int64_t, i));
 	return in_use;
@@ -62,9 +64,9 @@ bool prune_run(Store *store, const Run *run, Pruning *pruning, GError **error)
 	if (!db_commit(db, error))
 		return false;
 
-	for (guint i = 0; i < ids->len && run->once_key && !pruning->dry_run; i++) {
-		g_autofree char *saved = store_saved_path(store, g_array_index(ids, int64_t, i));
-		unlink(saved);
+	for (guint i = 0; i < ids->len && !pruning->dry_run; i++) {
+		store_remove(store, FILE_SAVED, g_array_index(ids, int64_t, i));
+		store_remove(store, FILE_STDOUT, g_array_index(ids, int64_t, i));
 	}
 	if (pruning->deleted)
 		g_array_append_vals(pruning->deleted, ids->data, ids->len);

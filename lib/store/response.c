@@ -4,6 +4,7 @@
 #include "engine/task.h"
 #include "store/messages.h"
 #include "store/schema.h"
+#include "store/traffic.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,12 +13,14 @@ enum {
 	FAILURES_SHOWN = 20,
 	LAST_LINES = 5,
 	LAST_BYTES = 2000,
-	EXIT_TIMEOUT = 124,
+	EQUAL_FAILURES_SHOWN = 5,
+	FAILURES_LOOKED_AT = 10000,
 };
 
 typedef struct {
 	int64_t by_state[TASK_STATES];
 	int64_t done_earlier;
+	bool has_timeouts;
 	int64_t total;
 } Census;
 
@@ -41,12 +44,15 @@ static Census take_census(Db *db, const Run *run)
 		return census;
 
 	int64_t counted = completed;
-	g_autoptr(Rows) rows = db_query(
-		db,
-		"SELECT state, earlier_run FROM tasks WHERE run_id = ? AND task > 0 AND state != 'completed'",
-		db_int(run->id));
+	g_autoptr(Rows) rows = db_query(db,
+					"SELECT state, earlier_run, exit_code FROM tasks WHERE run_id = ? "
+					"AND task > 0 AND state != 'completed'",
+					db_int(run->id));
 	for (; db_next(db, rows); counted++) {
-		census.by_state[state_from_name(db_text_at(rows, 0))]++;
+		TaskState state = state_from_name(db_text_at(rows, 0));
+		census.by_state[state]++;
+		census.has_timeouts |= task_state_is_timeout(state) ||
+				       (state == TASK_UNKNOWN && db_int_at(rows, 2) == TIMEOUT_EXIT_CODE);
 		census.done_earlier += db_int_at(rows, 1) != 0;
 	}
 	/* A task gets its row only when its turn is near. */
@@ -111,28 +117,38 @@ static json_t *number_at(Rows *rows, int column)
 }
 
 /* Main's row stands for the step that failed, whose name is its element and its log's stream. */
-static json_t *list_failures(Db *db, int64_t run)
+static json_t *list_failures(Db *db, int64_t run, bool of_requests)
 {
+	g_autoptr(GHashTable) causes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	json_t *failures = json_array();
-	g_autoptr(Rows) rows = db_query(
-		db,
-		"SELECT task, thread_id, element, attempt, state, exit_code, cause,"
-		" CASE WHEN ready IS NULL THEN 'initiation' ELSE 'execution' END FROM tasks"
-		" WHERE run_id = ? AND cause IS NOT NULL AND attempt > 0 AND state NOT IN " SQL_OPEN_STATES
-		" ORDER BY state = 'cancelled', task LIMIT ?",
-		db_int(run), db_int(FAILURES_SHOWN));
-	while (db_next(db, rows)) {
+	g_autoptr(Rows) rows =
+		db_query(db,
+			 "SELECT task, thread_id, element, attempt, state, exit_code, cause,"
+			 " CASE WHEN ready IS NULL THEN 'initiation' ELSE 'execution' END FROM tasks"
+			 " WHERE run_id = ? AND cause IS NOT NULL AND attempt > 0 AND (task = 0 OR state NOT "
+			 "IN " SQL_OPEN_STATES ")"
+			 " ORDER BY state = 'cancelled', task LIMIT ?",
+			 db_int(run), db_int(of_requests ? FAILURES_LOOKED_AT : FAILURES_SHOWN));
+	while (json_array_size(failures) < FAILURES_SHOWN && db_next(db, rows)) {
+		size_t equal = GPOINTER_TO_SIZE(g_hash_table_lookup(causes, db_text_at(rows, 6))) + 1;
+		g_hash_table_insert(causes, g_strdup(db_text_at(rows, 6)), GSIZE_TO_POINTER(equal));
+		if (of_requests && equal > EQUAL_FAILURES_SHOWN)
+			continue;
 		int64_t task = db_int_at(rows, 0);
 		const char *element = db_text_at(rows, 2);
-		json_t *errors = last_lines(db, run, task, db_int_at(rows, 3), task ? "stderr" : element);
-		json_array_append_new(
-			failures,
-			json_pack("{so so so so so so so so so}", "task", number_at(rows, 0), "thread",
-				  number_at(rows, 1), "element", json_from_text(task ? element : NULL),
-				  "attempt", number_at(rows, 3), "state", json_from_text(db_text_at(rows, 4)),
-				  "phase", json_from_text(task ? db_text_at(rows, 7) : element), "exit_code",
-				  number_at(rows, 5), "cause", json_from_text(db_text_at(rows, 6)), "stderr",
-				  errors));
+		json_t *errors = last_lines(db, run, task, db_int_at(rows, 3),
+					    !task         ? element
+					    : of_requests ? "stdout"
+							  : "stderr");
+		json_array_append_new(failures,
+				      json_pack("{so so so so so so so so so}", "task", number_at(rows, 0),
+						"thread", number_at(rows, 1), "element",
+						json_from_text(task ? element : NULL), "attempt",
+						number_at(rows, 3), "state",
+						json_from_text(task ? db_text_at(rows, 4) : "failed"),
+						"phase", json_from_text(task ? db_text_at(rows, 7) : element),
+						"exit_code", number_at(rows, 5), "cause",
+						json_from_text(db_text_at(rows, 6)), "stderr", errors));
 	}
 	return failures;
 }
@@ -144,16 +160,16 @@ typedef struct {
 
 int exit_status_gravest(int first, int second)
 {
-	bool either_is_timeout = first == EXIT_TIMEOUT || second == EXIT_TIMEOUT;
+	bool either_is_timeout = first == TIMEOUT_EXIT_CODE || second == TIMEOUT_EXIT_CODE;
 	int lower = MIN(first, second);
-	return either_is_timeout && lower > EXIT_FAILURE && lower < EXIT_TIMEOUT ? lower : MAX(first, second);
+	return either_is_timeout && lower > EXIT_FAILURE && lower < TIMEOUT_EXIT_CODE ? lower
+										      : MAX(first, second);
 }
 
 static Verdict judge_tasks(const Run *run, const Census *census, const char *gravest)
 {
-	for (TaskState state = 0; state < TASK_STATES; state++)
-		if (task_state_is_timeout(state) && census->by_state[state])
-			return (Verdict){ "timeout", EXIT_TIMEOUT };
+	if (census->has_timeouts)
+		return (Verdict){ "timeout", TIMEOUT_EXIT_CODE };
 	if (census->by_state[TASK_COMPLETED] + census->done_earlier != census->total || !run->input_ended ||
 	    g_strcmp0(gravest, "error") == 0)
 		return (Verdict){ "failure", EXIT_FAILURE };
@@ -169,7 +185,7 @@ static Verdict judge(Verdict tasks, Stop stop)
 	case STOP_ERROR:
 		return (Verdict){ "failure", failed };
 	case STOP_DEADLINE:
-		return (Verdict){ "timeout", EXIT_TIMEOUT };
+		return (Verdict){ "timeout", TIMEOUT_EXIT_CODE };
 	case STOP_CANCELLED:
 		return (Verdict){ "cancelled", failed };
 	case STOP_INTERRUPTED:
@@ -178,6 +194,12 @@ static Verdict judge(Verdict tasks, Stop stop)
 		return (Verdict){ "running", -1 };
 	}
 	return tasks;
+}
+
+static bool can_resume(const Run *run, const Census *census)
+{
+	bool has_rest = census->by_state[TASK_COMPLETED] + census->done_earlier < census->total;
+	return !g_str_equal(run->verb, "pipe") && (!run->from_stream || run->input_ended || has_rest);
 }
 
 /* It names the state unless that is where any shell of this user would look. */
@@ -200,17 +222,24 @@ json_t *response_merge(Store *store, const Run *run, Stop stop, int64_t finished
 		judge(judge_tasks(run, &census, json_text_at(json_array_get(messages, 0), "severity")), stop);
 	g_autofree char *summary = summarise(&census);
 	bool over = stop.reason != STOP_NOT_YET;
-	return json_pack("{sI so so ss so ss so so sf so sI so so so so}", "run", (json_int_t)run->id, "name",
-			 json_from_text(run->name), "verb", json_from_text(run->verb), "outcome",
-			 verdict.outcome, "exit_status",
-			 over ? json_integer(verdict.exit_status) : json_null(), "summary", summary,
-			 "started_at", json_from_time(run->started), "finished_at",
-			 json_from_time(over ? finished : 0), "seconds",
-			 (double)MAX(finished - run->started, 0) / 1000, "tasks", count_by_state(&census),
-			 "done_earlier", (json_int_t)census.done_earlier, "counters", counters_sum(db, run),
-			 "messages", messages, "failures",
-			 verdict.exit_status ? list_failures(db, run->id) : json_array(), "resume",
-			 verdict.exit_status > 0 ? resume_command(store, run) : json_null());
+	bool of_requests = g_str_equal(run->verb, "http");
+	json_t *response = json_pack(
+		"{sI so so ss so ss so so sf so sI so so so so}", "run", (json_int_t)run->id, "name",
+		json_from_text(run->name), "verb", json_from_text(run->verb), "outcome",
+		over || run->attempt ? verdict.outcome : "waiting", "exit_status",
+		over ? json_integer(verdict.exit_status) : json_null(), "summary", summary, "started_at",
+		json_from_time(run->started), "finished_at", json_from_time(over ? finished : 0), "seconds",
+		(double)MAX(finished - run->started, 0) / 1000, "tasks", count_by_state(&census),
+		"done_earlier", (json_int_t)census.done_earlier, "counters", counters_sum(db, run),
+		"messages", messages, "failures",
+		verdict.exit_status ? list_failures(db, run->id, of_requests) : json_array(), "resume",
+		verdict.exit_status > 0 && can_resume(run, &census) ? resume_command(store, run)
+								    : json_null());
+	if (of_requests)
+		traffic_describe(db, run->id, response);
+	g_autoptr(json_t) details = run->details ? json_loads(run->details, 0, NULL) : NULL;
+	json_object_update(response, details);
+	return response;
 }
 
 static json_t *read_stored(Store *store, int64_t id)

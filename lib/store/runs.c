@@ -18,6 +18,7 @@ void run_free(Run *run)
 	g_strfreev(run->fields);
 	g_free(run->once_key);
 	g_free(run->fingerprint);
+	g_free(run->details);
 	g_free(run);
 }
 
@@ -45,7 +46,7 @@ Run *run_load_within(Store *store, int64_t id)
 		db_query(&store->db,
 			 "SELECT attempt, name, verb, started, finished IS NOT NULL, exit_status, folder,"
 			 " today, definition, fields, task_count, input_ended, steps_done, once_key,"
-			 " fingerprint FROM runs WHERE id = ?",
+			 " fingerprint, from_stream FROM runs WHERE id = ?",
 			 db_int(id));
 	if (!db_next(&store->db, rows)) {
 		if (!store->db.failure)
@@ -71,6 +72,7 @@ Run *run_load_within(Store *store, int64_t id)
 		.steps_done = (unsigned)db_int_at(rows, 12),
 		.once_key = g_strdup(db_text_at(rows, 13)),
 		.fingerprint = g_strdup(db_text_at(rows, 14)),
+		.from_stream = db_int_at(rows, 15),
 	};
 	return run;
 }
@@ -145,21 +147,27 @@ bool run_claim(Store *store, int64_t id, bool wait, GError **error)
 	return holder && refuse(store, holder, error);
 }
 
-bool run_begin(Store *store, Run *run, GError **error)
+void run_insert(Store *store, Run *run)
+{
+	g_autofree char *key = run_name_key(run->name);
+	run->started = store_now();
+	db_run(&store->db,
+	       "INSERT INTO runs(name, name_key, verb, started, attempt, once_key, task_count, input_ended,"
+	       " steps_done, from_stream, folder, today, definition) VALUES(?, ?, ?, ?, ?, ?, ?, 0, 0, ?, ?, "
+	       "?, ?)",
+	       db_text(run->name), db_text(key), db_text(run->verb), db_int(run->started),
+	       db_int(run->attempt), db_text(run->once_key), db_int(run->attempt == 0),
+	       db_int(run->from_stream), db_blob(run->folder, strlen(run->folder)), db_text(run->today),
+	       db_bytes(run->definition));
+	run->id = sqlite3_last_insert_rowid(store->db.handle);
+}
+
+bool run_begin(Store *store, Run *run, bool durable, GError **error)
 {
 	Db *db = &store->db;
-	g_autofree char *key = run_name_key(run->name);
 	run->attempt = 1;
-	run->started = store_now();
-	db_begin(db, DB_WRITE);
-	db_run(db,
-	       "INSERT INTO runs(name, name_key, verb, started, attempt, once_key, task_count, input_ended, "
-	       "steps_done,"
-	       " folder, today, definition) VALUES(?, ?, ?, ?, 1, ?, 0, 0, 0, ?, ?, ?)",
-	       db_text(run->name), db_text(key), db_text(run->verb), db_int(run->started),
-	       db_text(run->once_key), db_blob(run->folder, strlen(run->folder)), db_text(run->today),
-	       db_bytes(run->definition));
-	run->id = sqlite3_last_insert_rowid(db->handle);
+	db_begin(db, durable ? DB_DURABLE : DB_WRITE);
+	run_insert(store, run);
 	/* Before the commit, so that nobody finds the run without its locks and takes it for dead. */
 	if (!db->failure && lock_take(&store->locks, LOCK_MAIN, run->id, true, &db->failure))
 		lock_take(&store->locks, LOCK_TASKS, run->id, true, &db->failure);
@@ -177,6 +185,23 @@ bool run_reopen(Store *store, Run *run, GError **error)
 	       db_int(run->id), db_int(++run->attempt));
 	db_run(db, "DELETE FROM requests WHERE run_id = ?", db_int(run->id));
 	return db_commit(db, error);
+}
+
+void run_keep_reports(Store *store, const Run *run)
+{
+	db_run(&store->db, "UPDATE message SET attempt = ?3 WHERE run_id = ?1 AND task = 0 AND attempt = ?2",
+	       db_int(run->id), db_int(run->attempt), db_int(INT32_MAX));
+	db_run(&store->db, "UPDATE counters SET attempt = ?3 WHERE run_id = ?1 AND task = 0 AND attempt = ?2",
+	       db_int(run->id), db_int(run->attempt), db_int(INT32_MAX));
+}
+
+void run_distrust(Store *store, const Run *run, int thread, int64_t since, const char *cause)
+{
+	db_run(&store->db,
+	       "UPDATE tasks SET state = 'unknown', cause = ? WHERE run_id = ? AND task > 0 AND thread_id = "
+	       "? AND"
+	       " state = 'completed' AND started >= ?",
+	       db_text(cause), db_int(run->id), db_int(thread), db_int(since));
 }
 
 bool run_ask_to_cancel(Store *store, int64_t id, GError **error)

@@ -5,7 +5,7 @@
 
 typedef struct {
 	int64_t id;
-	int attempt; /* 1, and one more for each resume */
+	int attempt; /* 1, and one more for each resume; 0 for a job that has not started */
 	char *name;
 	char *verb;
 	int64_t started; /* store_now */
@@ -19,10 +19,13 @@ typedef struct {
 	char **fields; /* NULL until the list is known */
 	int64_t task_count;
 	bool input_ended;
+	bool from_stream;    /* its input is standard input, or else cannot be read again */
 	unsigned steps_done; /* a bit for each of main's steps that is not to run again */
 
 	char *once_key;
 	char *fingerprint; /* of what must be the same under one key */
+
+	char *details; /* a JSON object whose members the response is to have too, or NULL; not stored */
 } Run;
 
 /* Accepts NULL. */
@@ -44,9 +47,16 @@ bool run_claim_name(Store *store, const char *name, bool wait, GError **error);
 bool run_claim(Store *store, int64_t id, bool wait, GError **error);
 
 /* Stores a new run, with the caller as its main, and gives it its id. */
-bool run_begin(Store *store, Run *run, GError **error);
+bool run_begin(Store *store, Run *run, bool durable, GError **error);
+/* The part of that which adds its row, within a transaction. For this folder only. */
+void run_insert(Store *store, Run *run);
 /* Opens a claimed run again. */
 bool run_reopen(Store *store, Run *run, GError **error);
+
+/* Lets what main has reported so far count after a resume too, as the step that did so will not run again. */
+void run_keep_reports(Store *store, const Run *run);
+/* Makes unknown what the thread has completed since that time, which is as from store_now. */
+void run_distrust(Store *store, const Run *run, int thread, int64_t since, const char *cause);
 
 /* Asks the run's main to stop it. */
 bool run_ask_to_cancel(Store *store, int64_t id, GError **error);

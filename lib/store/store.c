@@ -40,7 +40,7 @@ static bool prepare_folder(const char *folder, const char *database, GError **er
 
 static bool connect_to(Store *store, const char *database, GError **error)
 {
-	g_autofree char *locks = g_build_filename(store->folder, "locks", NULL);
+	g_autofree char *locks = g_build_filename(store->folder, DATABASE "-locks", NULL);
 	return db_open(&store->db, database, error) && schema_prepare(&store->db, error) &&
 	       locks_open(&store->locks, locks, error);
 }
@@ -98,12 +98,19 @@ void store_lose_patience(Store *store)
 	store->db.impatient = true;
 }
 
-char *store_scratch_path(const Store *store, int64_t run)
+char *store_path(const Store *store, RunFile file, int64_t run)
 {
-	return g_strdup_printf("%s/scratch-%" PRId64, store->folder, run);
+	static const char *const kinds[] = {
+		[FILE_SCRATCH] = "scratch",
+		[FILE_SAVED] = "output",
+		[FILE_STDOUT] = "stdout",
+		[FILE_ENVIRONMENT] = "environment",
+	};
+	return g_strdup_printf("%s/" DATABASE "-%s-%" PRId64, store->folder, kinds[file], run);
 }
 
-char *store_saved_path(const Store *store, int64_t run)
+void store_remove(const Store *store, RunFile file, int64_t run)
 {
-	return g_strdup_printf("%s/output-%" PRId64, store->folder, run);
+	g_autofree char *path = store_path(store, file, run);
+	unlink(path);
 }

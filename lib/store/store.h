@@ -27,9 +27,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 /* From now on a state that another process has locked is waited for only briefly. Any thread. */
 void store_lose_patience(Store *store);
 
-/* The caller frees each. */
-char *store_scratch_path(const Store *store, int64_t run);
-char *store_saved_path(const Store *store, int64_t run);
+/* What a run may have beside the database. Each name begins with that one's, as the folder may be in use. */
+typedef enum {
+	FILE_SCRATCH,     /* a folder */
+	FILE_SAVED,       /* under --once */
+	FILE_STDOUT,      /* of a background run */
+	FILE_ENVIRONMENT, /* of a job that waits */
+} RunFile;
+
+/* The caller frees it. */
+char *store_path(const Store *store, RunFile file, int64_t run);
+/* Removes the file, if it is there. */
+void store_remove(const Store *store, RunFile file, int64_t run);
 
 /* Milliseconds since 1970. */
 static inline int64_t store_now(void)

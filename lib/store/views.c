@@ -14,7 +14,8 @@ bool view_status(Store *store, int64_t run, TaskFilter filter,
 	g_autoptr(Rows) rows = db_query(
 		db,
 		"SELECT task, thread_id, element, attempt, state, exit_code, started, ready, finished,"
-		" cause, progress_done, progress_total, earlier_run FROM tasks" SQL_FILTER " ORDER BY task",
+		" cause, progress_done, progress_total, earlier_run, node FROM tasks" SQL_FILTER
+		" ORDER BY task",
 		db_int(run), db_int(filter.task), db_int(filter.thread));
 	while (db_next(db, rows)) {
 		StatusRow row = {
@@ -31,6 +32,7 @@ bool view_status(Store *store, int64_t run, TaskFilter filter,
 			.progress_done = db_int_or(rows, 10, -1),
 			.progress_total = db_int_or(rows, 11, -1),
 			.earlier_run = db_int_or(rows, 12, -1),
+			.node = db_text_at(rows, 13),
 		};
 		visit(&row, context);
 	}
@@ -41,11 +43,11 @@ bool view_logs(Store *store, int64_t run, TaskFilter filter, void (*visit)(const
 	       void *context, GError **error)
 {
 	Db *db = &store->db;
-	g_autoptr(Rows) rows =
-		db_query(db,
-			 "SELECT task, thread_id, element, logs.attempt, stream, bytes FROM logs"
-			 " LEFT JOIN tasks USING (run_id, task)" SQL_FILTER " ORDER BY task, logs.rowid",
-			 db_int(run), db_int(filter.task), db_int(filter.thread));
+	g_autoptr(Rows) rows = db_query(
+		db,
+		"SELECT task, thread_id, element, logs.attempt, stream, bytes, position FROM logs"
+		" LEFT JOIN tasks USING (run_id, task)" SQL_FILTER " ORDER BY task, logs.attempt, logs.rowid",
+		db_int(run), db_int(filter.task), db_int(filter.thread));
 	while (db_next(db, rows)) {
 		LogRow row = {
 			.task = db_int_at(rows, 0),
@@ -54,6 +56,7 @@ bool view_logs(Store *store, int64_t run, TaskFilter filter, void (*visit)(const
 			.attempt = db_int_at(rows, 3),
 			.stream = db_text_at(rows, 4),
 			.bytes = sqlite3_column_blob(rows, 5),
+			.position = db_int_at(rows, 6),
 		};
 		row.size = (size_t)sqlite3_column_bytes(rows, 5);
 		visit(&row, context);
@@ -62,8 +65,8 @@ bool view_logs(Store *store, int64_t run, TaskFilter filter, void (*visit)(const
 }
 
 #define SQL_HISTORY                                                                                          \
-	"SELECT id, name, verb, started, finished, exit_status, coalesce(outcome, 'running'), summary FROM " \
-	"runs"
+	"SELECT id, name, verb, started, finished, exit_status, "                                            \
+	"coalesce(outcome, CASE attempt WHEN 0 THEN 'waiting' ELSE 'running' END), summary FROM runs"
 
 bool view_history(Store *store, const char *name, int64_t limit,
 		  void (*visit)(const HistoryRow *row, void *context), void *context, GError **error)

@@ -25,6 +25,7 @@ typedef struct {
 	int64_t progress_done;
 	int64_t progress_total;
 	int64_t earlier_run;
+	const char *node;
 } StatusRow;
 
 bool view_status(Store *store, int64_t run, TaskFilter filter,
@@ -37,6 +38,7 @@ typedef struct {
 	const char *element;
 	int64_t attempt;
 	const char *stream; /* stderr, stdout, or for task 0 the step */
+	int64_t position;   /* in the stream; past a cap, bytes before it may be missing */
 	const char *bytes;
 	size_t size;
 } LogRow;

@@ -11,6 +11,7 @@ struct Arguments {
 	const char *shell;
 	GPtrArray *words; /* of Template */
 	unsigned uses;
+	bool is_call;
 	bool appends_elements;
 	Zero zero;
 };
@@ -82,6 +83,9 @@ Arguments *arguments_new(const Glossary *glossary, GError **error)
 	arguments->shell = options->shell;
 	arguments->words = g_ptr_array_new_with_free_func((GDestroyNotify)template_free);
 	arguments->appends_elements = options->verb == VERB_EACH && !options->persistent;
+	arguments->is_call = options->call != NULL;
+	if (!options->shell && !options->command)
+		return g_steal_pointer(&arguments);
 	bool is_valid = options->shell ? script_check(glossary, "--shell", options->shell, ~0U, error)
 				       : parse_command(arguments, glossary, error);
 	return is_valid ? g_steal_pointer(&arguments) : NULL;
@@ -141,7 +145,9 @@ bool arguments_append(const Arguments *arguments, const Values *values, GString 
 		else
 			return false;
 	}
-	if (arguments->appends_elements)
+	if (arguments->is_call)
+		append_records(values, 0, 1, out);
+	else if (arguments->appends_elements)
 		append_elements(arguments, values, out);
 	return true;
 }

@@ -1,4 +1,5 @@
-/* The words of a task's command: those of `-- COMMAND` or --shell, and the elements that follow them. */
+/* The words of a task's command: those of `-- COMMAND` or --shell, and the elements that follow them.
+ * Under --call they are the elements alone. */
 #pragma once
 
 #include "work/template.h"

@@ -79,14 +79,21 @@ static void add_fields(Glossary *glossary)
 	}
 }
 
+/* Fields such as "Sales $" and "Sales %" keep their placeholders, and neither gets the variable. */
 static bool check_fields_differ(const Glossary *glossary, GError **error)
 {
+	g_autoptr(GPtrArray) rivals = g_ptr_array_new();
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	for (guint i = 0; i < glossary->fields->len; i++) {
 		Term *field = glossary->fields->pdata[i];
 		char *key = field->variable ? field->variable : field->name;
-		const Term *other = g_hash_table_lookup(seen, key);
-		if (other && other->position != field->position) {
+		Term *other = g_hash_table_lookup(seen, key);
+		if (!other || other->position == field->position) {
+			g_hash_table_insert(seen, key, field);
+		} else if (glossary_find(glossary, field->name) == field) {
+			g_ptr_array_add(rivals, field);
+			g_ptr_array_add(rivals, other);
+		} else {
 			g_autofree char *first = excerpt_new(other->name);
 			g_autofree char *second = excerpt_new(field->name);
 			g_autofree char *shared = excerpt_new(key);
@@ -94,8 +101,9 @@ static bool check_fields_differ(const Glossary *glossary, GError **error)
 					 "the fields \"%s\" and \"%s\" would both be %s: rename one", first,
 					 second, shared);
 		}
-		g_hash_table_insert(seen, key, field);
 	}
+	for (guint i = 0; i < rivals->len; i++)
+		g_clear_pointer(&((Term *)rivals->pdata[i])->variable, g_free);
 	return true;
 }
 

@@ -5,7 +5,8 @@
 
 typedef struct {
 	char *name;
-	char *variable;  /* NULL for a field whose name has no ASCII letter or digit */
+	char *variable;  /* NULL for a field whose name has no ASCII letter or digit, or would give another's
+			  */
 	size_t position; /* of a field, for record_value */
 	bool is_parameter;
 	const struct Template *value; /* of a parameter, once that has been parsed */
@@ -20,7 +21,7 @@ typedef struct {
 	GHashTable *terms;    /* private */
 } Glossary;
 
-/* Fails when two fields would share a name or a variable. The scope's fields may be NULL. */
+/* Fails when two fields have one name. The scope's fields may be NULL. */
 Glossary *glossary_new(const Scope *scope, GError **error);
 
 /* Ignores letter case. NULL for a name that is unknown. */

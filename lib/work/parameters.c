@@ -1,9 +1,9 @@
 #include "work/parameters.h"
 
+#include "base/json.h"
 #include "work/excerpt.h"
 #include "work/members.h"
 
-#include <jansson.h>
 #include <string.h>
 
 typedef struct {
@@ -111,7 +111,7 @@ static bool declare(Glossary *glossary, const Parameter *parameter, GError **err
 	if (placeholder_is_built_in(folded))
 		return error_set(error, ERROR_INPUT, "{%s} is a built-in placeholder: choose another name",
 				 folded);
-	const Term *field = options->verb == VERB_EACH ? glossary_find(glossary, folded) : NULL;
+	const Term *field = options_by_element(options) ? glossary_find(glossary, folded) : NULL;
 	if (field)
 		return only_repeats(parameter, field) ||
 		       error_set(error, ERROR_INPUT, "a dimension or a column has that name: choose another");
@@ -157,16 +157,17 @@ unsigned parameters_uses(const Parameters *parameters)
 	return parameters->uses;
 }
 
-static int append_bytes(const char *bytes, size_t size, void *out)
+bool parameters_list(const Parameters *parameters, const Values *values, GPtrArray *pairs, GError **error)
 {
-	g_string_append_len(out, bytes, (gssize)size);
-	return 0;
-}
-
-static bool append_json_string(GString *out, const char *text)
-{
-	json_auto_t *string = json_string(text);
-	return string && json_dump_callback(string, append_bytes, out, JSON_ENCODE_ANY) == 0;
+	for (guint i = 0; i < parameters->list->len; i++) {
+		const Parameter *parameter = parameters->list->pdata[i];
+		g_autoptr(GString) value = g_string_new(NULL);
+		if (!template_expand(parameter->value, values, value, error))
+			return blame(parameter->term.name, error);
+		g_ptr_array_add(pairs, g_strdup(parameter->term.name));
+		g_ptr_array_add(pairs, g_string_free(g_steal_pointer(&value), false));
+	}
+	return true;
 }
 
 static bool append_one(const Parameter *parameter, const Values *values, GString *variables, GString *members,
@@ -180,11 +181,11 @@ static bool append_one(const Parameter *parameter, const Values *values, GString
 
 	if (members->len > 0)
 		g_string_append_c(members, ',');
-	append_json_string(members, parameter->term.name);
+	json_append_string(members, parameter->term.name);
 	g_string_append_c(members, ':');
 	if (parameter->json)
 		g_string_append(members, parameter->json);
-	else if (!append_json_string(members, variables->str + start))
+	else if (!json_append_string(members, variables->str + start))
 		return error_set(
 			error, ERROR_INPUT,
 			"its value is not UTF-8, so the JSON in PARTRUN_PARAMS cannot hold it: pass such "

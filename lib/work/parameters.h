@@ -16,6 +16,9 @@ unsigned parameters_uses(const Parameters *parameters);
 bool parameters_append(const Parameters *parameters, const Values *values, unsigned lacking,
 		       GString *variables, GError **error);
 
+/* Appends copies of each one's name and of its value to `pairs`. */
+bool parameters_list(const Parameters *parameters, const Values *values, GPtrArray *pairs, GError **error);
+
 /* Accepts NULL. */
 void parameters_free(Parameters *parameters);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Parameters, parameters_free)

@@ -100,6 +100,13 @@ static bool names_file(const char *path)
 	return *name && !g_str_equal(name, ".") && !g_str_equal(name, "..");
 }
 
+static bool has_overlong_name(const char *path)
+{
+	while (*path && strcspn(path, "/") <= NAME_MAX)
+		path += MAX(strcspn(path, "/"), 1);
+	return *path != '\0';
+}
+
 bool path_check_confined(const char *path, const GArray *values, GError **error)
 {
 	const char *objection = NULL;
@@ -107,6 +114,8 @@ bool path_check_confined(const char *path, const GArray *values, GError **error)
 		objection = objection_to_value(path, g_array_index(values, Span, i));
 	if (!objection && !names_file(path))
 		objection = "names no file";
+	if (!objection && has_overlong_name(path))
+		objection = "has a name of over 255 bytes, which no file can have";
 	if (!objection)
 		return true;
 	g_autofree char *shown = excerpt_new(path);

@@ -94,6 +94,10 @@ bool placeholder_find(const Glossary *glossary, const char *text, const char *fr
 
 static const char *objection_under_run(const Options *options, PlaceholderKind kind)
 {
+	if (options->verb != VERB_RUN && (kind & (USES_RECORDS | PLACEHOLDER_SHARE)))
+		return "has no value here, as there is no list of elements: `run` and `each` have one";
+	if (kind == PLACEHOLDER_SHARE && !options->command && !options->shell)
+		return "is a file for a command: use {elements} with --join";
 	if (options->allocate == ALLOCATE_SELF && (kind & (USES_RECORDS | PLACEHOLDER_SHARE)))
 		return "has no value with --allocate self, where there is no list: use {share_index} and "
 		       "{share_count}";
@@ -138,7 +142,7 @@ bool placeholder_check(const Glossary *glossary, const Placeholder *placeholder,
 	const Scope *scope = glossary->scope;
 	if (!check_unambiguous(glossary, placeholder, error))
 		return false;
-	const char *objection = scope->options->verb == VERB_EACH
+	const char *objection = options_by_element(scope->options)
 					? objection_under_each(scope, placeholder->kind, for_process)
 					: objection_under_run(scope->options, placeholder->kind);
 	return !objection ||
@@ -152,6 +156,8 @@ static const char *advice_on_elements(const Scope *scope, PlaceholderKind kind)
 	const Options *options = scope->options;
 	if (!(kind & (USES_RECORDS | PLACEHOLDER_SHARE)))
 		return NULL;
+	if (options->verb == VERB_PIPE)
+		return "read the rows from standard input";
 	if (options->verb != VERB_EACH)
 		return options->allocate == ALLOCATE_SELF
 			       ? "use \"$PARTRUN_SHARE_INDEX\" and \"$PARTRUN_SHARE_COUNT\""

@@ -12,11 +12,11 @@ enum {
 
 #define USE_SHARE "under `run`, pass the elements in a file with {share}; under `each`, lower -n"
 
-size_t room_measure(char *const *environment)
+size_t room_measure(void)
 {
 	size_t limit = MIN((size_t)sysconf(_SC_ARG_MAX), (size_t)TOTAL_LIMIT);
 	size_t taken = RESERVE;
-	for (; *environment; environment++)
+	for (char **environment = environ; *environment; environment++)
 		taken += strlen(*environment) + 1 + sizeof(char *);
 	return limit > taken ? limit - taken : 0;
 }

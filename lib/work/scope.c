@@ -14,7 +14,7 @@ int64_t scope_share_index(const Scope *scope, int thread)
 
 bool scope_is_by_element(const Scope *scope)
 {
-	return scope->options->verb == VERB_EACH && scope->options->batch == 1;
+	return options_by_element(scope->options) && scope->options->batch == 1;
 }
 
 bool scope_is_crossed(const Scope *scope)

@@ -1,5 +1,6 @@
 #include "work/template.h"
 
+#include "work/escape.h"
 #include "work/excerpt.h"
 #include "work/path.h"
 
@@ -34,6 +35,8 @@ static const Rules rules_by_context[] = {
 			  .why_refused =
 				  "differs from task to task, and a key is the whole run's: use {today}, "
 				  "{yesterday} or a parameter" },
+	[CONTEXT_URL] = { .refuses_braces = true },
+	[CONTEXT_TEXT] = { 0 },
 };
 
 static bool refuse(const Placeholder *placeholder, const char *why, GError **error)
@@ -135,6 +138,12 @@ bool template_is_list(const Template *template)
 	return template->is_list;
 }
 
+bool template_is_lone(const Template *template)
+{
+	return template->placeholders->len == 1 &&
+	       !template->text[g_array_index(template->placeholders, Placeholder, 0).length];
+}
+
 /* Notes in `spans`, unless that is NULL, where each value went. It recurses only into earlier parameters. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static bool substitute(const Template *template, const Values *values, GString *out, GArray *spans,
@@ -167,17 +176,47 @@ static bool expand_file_name(const Template *template, const Values *values, GSt
 	return true;
 }
 
+/* A URL may begin with a setting, as in {env:API}/items/{}. Only what comes from the list is data there. */
+static bool is_base_of_url(const Template *template, const Placeholder *placeholder)
+{
+	return template->context == CONTEXT_URL && placeholder->start == template->text &&
+	       (placeholder->kind == PLACEHOLDER_ENV || placeholder->kind == PLACEHOLDER_PARAMETER);
+}
+
+static bool expand_escaped(const Template *template, const Values *values, Escaper escape, GString *out,
+			   GError **error)
+{
+	g_autoptr(GString) raw = g_string_new(NULL);
+	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
+	if (!substitute(template, values, raw, spans, error))
+		return false;
+	size_t done = 0;
+	for (guint i = 0; i < spans->len; i++) {
+		Span span = g_array_index(spans, Span, i);
+		if (is_base_of_url(template, &g_array_index(template->placeholders, Placeholder, i)))
+			continue;
+		g_string_append_len(out, raw->str + done, (gssize)(span.start - done));
+		g_autofree char *value = g_strndup(raw->str + span.start, span.end - span.start);
+		if (!escape(out, value, raw->str + span.end, error))
+			return false;
+		done = span.end;
+	}
+	g_string_append(out, raw->str + done);
+	return true;
+}
+
 bool template_expand(const Template *template, const Values *values, GString *out, GError **error)
 {
-	switch (template->context) {
-	case CONTEXT_FILE_NAME:
+	static const Escaper escapers[CONTEXT_TEXT + 1] = {
+		[CONTEXT_URL] = escape_for_url,   [CONTEXT_HEADER] = escape_for_header,
+		[CONTEXT_JSON] = escape_for_json, [CONTEXT_FORM] = escape_for_form,
+		[CONTEXT_XML] = escape_for_xml,
+	};
+	Escaper escape = escapers[template->context];
+	if (template->context == CONTEXT_FILE_NAME)
 		return expand_file_name(template, values, out, error);
-	case CONTEXT_LITERAL:
-	case CONTEXT_ARGUMENT:
-	case CONTEXT_PARAMETER:
-	case CONTEXT_KEY:
-		break;
-	}
+	if (escape && template->placeholders->len > 0 && !template_is_lone(template))
+		return expand_escaped(template, values, escape, out, error);
 	return substitute(template, values, out, NULL, error);
 }
 

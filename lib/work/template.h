@@ -12,6 +12,13 @@ typedef enum {
 	CONTEXT_PARAMETER,
 	CONTEXT_FILE_NAME,
 	CONTEXT_KEY,
+	CONTEXT_URL,
+	CONTEXT_HEADER,
+	/* Bodies, by their type. */
+	CONTEXT_JSON,
+	CONTEXT_FORM,
+	CONTEXT_XML,
+	CONTEXT_TEXT,
 } Context;
 
 /* Refuses placeholders that have no value in this run or no place in this context. Under --no-placeholders
@@ -24,7 +31,10 @@ unsigned template_uses(const Template *template);
 /* Whether it is an argument that stands for one argument per element. Such a one is not to be expanded. */
 bool template_is_list(const Template *template);
 
-/* Appends to `out`, which for a file name must be empty. A failure leaves a part there. */
+/* Whether it is one placeholder and nothing else. In a URL or a body, that one's value is not escaped. */
+bool template_is_lone(const Template *template);
+
+/* Appends to `out`, which for a file name, a URL or JSON must be empty. A failure leaves a part there. */
 bool template_expand(const Template *template, const Values *values, GString *out, GError **error);
 
 /* Accepts NULL. */

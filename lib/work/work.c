@@ -17,6 +17,7 @@ struct Work {
 	Glossary *glossary;
 	Parameters *parameters;
 	Arguments *arguments;
+	RequestForm *request;
 	Template *output_file;
 	GString *fixed_variables;
 	bool parameters_vary; /* so they are not among the fixed variables */
@@ -47,8 +48,7 @@ static bool check_steps(const Glossary *glossary, GError **error)
 static Work *work_new_without_command(const Scope *scope, GError **error)
 {
 	g_autoptr(Work) work = g_new0(Work, 1);
-	g_auto(GStrv) environment = work_environment();
-	work->room = room_measure(environment);
+	work->room = scope->options->call ? SIZE_MAX : room_measure();
 	work->fixed_variables = g_string_new(NULL);
 	work->glossary = glossary_new(scope, error);
 	if (!work->glossary)
@@ -85,6 +85,7 @@ Work *work_new(const Scope *scope, GError **error)
 		return NULL;
 	work->arguments = arguments_new(work->glossary, error);
 	if (!work->arguments ||
+	    (options->url && !(work->request = request_form_new(work->glossary, error))) ||
 	    (options->output_file && !parse_output_file(work, options->output_file, error)) ||
 	    (options->join && !check_join_is_used(work, error)))
 		return NULL;
@@ -114,7 +115,19 @@ bool work_command(Work *work, const Binding *binding, bool for_display, Command 
 	    !parameters_append(work->parameters, &values, 0, command->variables, error))
 		return false;
 	return arguments_append(work->arguments, &values, command->arguments, error) &&
-	       room_check(work->room, command, error);
+	       (work->room == SIZE_MAX || room_check(work->room, command, error));
+}
+
+const Request *work_request(Work *work, const Binding *binding, bool for_display, GError **error)
+{
+	return request_form_fill(work->request, &(Values){ work->glossary, binding, for_display }, error);
+}
+
+GPtrArray *work_parameters(Work *work, const Binding *binding, bool for_display, GError **error)
+{
+	g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func(g_free);
+	Values values = { work->glossary, binding, for_display };
+	return parameters_list(work->parameters, &values, pairs, error) ? g_steal_pointer(&pairs) : NULL;
 }
 
 static char *expand(const Work *work, const Template *template, const Binding *binding, GError **error)
@@ -137,6 +150,7 @@ void work_free(Work *work)
 	if (!work)
 		return;
 	template_free(work->output_file);
+	request_form_free(work->request);
 	arguments_free(work->arguments);
 	parameters_free(work->parameters);
 	glossary_free(work->glossary);
@@ -154,7 +168,7 @@ bool work_step_command(const Scope *scope, const char *script, int attempt, Comm
 	begin_command(work, &binding, command);
 	arguments_append_shell(command->arguments, script);
 	return parameters_append(work->parameters, &values, USES_SHARE, command->variables, error) &&
-	       room_check(work->room, command, error);
+	       room_check(room_measure(), command, error);
 }
 
 char *work_once_key(const Scope *scope, GError **error)
@@ -168,39 +182,6 @@ char *work_once_key(const Scope *scope, GError **error)
 		return NULL;
 	}
 	return expand(work, key, NULL, error);
-}
-
-/* The label and the NULs keep one sequence of texts from reading as another. */
-static void digest_text(GChecksum *digest, const char *label, const char *text)
-{
-	if (!text)
-		return;
-	g_checksum_update(digest, (const guchar *)label, (gssize)strlen(label) + 1);
-	g_checksum_update(digest, (const guchar *)text, (gssize)strlen(text) + 1);
-}
-
-static void digest_parameters(GChecksum *digest, const Options *options)
-{
-	g_autoptr(GSList) sorted = NULL;
-	for (guint i = 0; i < options->params->len; i++)
-		sorted = g_slist_prepend(sorted, options->params->pdata[i]);
-	sorted = g_slist_sort(sorted, (GCompareFunc)g_strcmp0);
-	for (const GSList *item = sorted; item; item = item->next)
-		digest_text(digest, "param", item->data);
-	digest_text(digest, "params", options->params_json);
-}
-
-char *work_fingerprint(const Scope *scope)
-{
-	const Options *options = scope->options;
-	g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_SHA256);
-	for (char *const *word = options->command; word && *word; word++)
-		digest_text(digest, "word", *word);
-	digest_text(digest, "shell", options->shell);
-	digest_text(digest, "join", options->join);
-	digest_text(digest, "placeholders", options->placeholders ? "yes" : "no");
-	digest_parameters(digest, options);
-	return g_strdup(g_checksum_get_string(digest));
 }
 
 char **work_environment(void)

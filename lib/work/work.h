@@ -1,7 +1,7 @@
 /* A run's WORK, checked once and then turned into a command for each attempt. Loop thread only. */
 #pragma once
 
-#include "work/scope.h"
+#include "work/request.h"
 
 typedef struct Work Work;
 
@@ -16,9 +16,15 @@ typedef struct {
 Work *work_new(const Scope *scope, GError **error);
 
 /* Replaces what `command` held. Under --persistent the binding has no record and stands for the process.
- * Fails when exec could not take the command, or when an element cannot stay one value in it. With
- * `for_display`, {env:NAME} stays as it was written. */
+ * Fails when exec could not take the command, or when an element cannot stay one value in it. Under --call
+ * the arguments are the elements. With `for_display`, {env:NAME} stays as it was written. */
 bool work_command(Work *work, const Binding *binding, bool for_display, Command *command, GError **error);
+
+/* Under `http`, in its place. The request is valid until the next call. */
+const Request *work_request(Work *work, const Binding *binding, bool for_display, GError **error);
+
+/* For a TM1 process: each parameter's name and then its value, in an array that frees them. */
+GPtrArray *work_parameters(Work *work, const Binding *binding, bool for_display, GError **error);
 
 /* Where the task's output goes under --output-file. The caller frees it. */
 char *work_output_path(Work *work, const Binding *binding, GError **error);
@@ -35,8 +41,9 @@ bool work_step_command(const Scope *scope, const char *script, int attempt, Comm
 /* --once with its placeholders replaced. The caller frees it. */
 char *work_once_key(const Scope *scope, GError **error);
 
-/* A digest of the WORK and its parameters as written, by which --once tells other work from the same. */
-char *work_fingerprint(const Scope *scope);
+/* A digest of the WORK and its parameters as written, with the folder and the date if they matter, by which
+ * --once tells other work from the same. */
+char *work_fingerprint(const Scope *scope, const char *folder);
 
 /* The caller's environment without the variables of an outer run's task. Free with g_strfreev. */
 char **work_environment(void);

@@ -4,6 +4,7 @@
 build_packages=(
 	gcc libc6-dev meson ninja-build pkg-config
 	libcsv-dev
+	libcurl4-openssl-dev
 	libglib2.0-dev
 	libiniparser-dev
 	libjansson-dev
@@ -14,14 +15,22 @@ build_packages=(
 # A test that needs a server starts its own, on a private socket.
 test_packages=(
 	bats
+	chromium
+	iproute2
 	jq
 	libcmocka-dev
+	nginx-light
+	openssl
 	parallel
 	postgresql
 	procps
 	python3
+	slurm-client
+	slurmctld
+	slurmd
 	sqlite3
 	systemd
+	tmux
 	util-linux
 )
 

@@ -84,3 +84,12 @@ run_block() {
 @test "the examples in docs/cron.md hold" { check_page docs/cron.md; }
 @test "the examples in docs/postgres.md hold" { check_page docs/postgres.md; }
 @test "the examples in docs/state.md hold" { check_page docs/state.md; }
+@test "the examples in docs/http.md hold" { check_page docs/http.md; }
+@test "the examples in docs/pipe.md hold" { check_page docs/pipe.md; }
+@test "the examples in docs/tm1.md hold" { check_page docs/tm1.md; }
+@test "the examples in docs/flow.md hold" { check_page docs/flow.md; }
+@test "the examples in docs/slurm.md hold" { check_page docs/slurm.md; }
+@test "the examples in docs/progress.md hold" { check_page docs/progress.md; }
+@test "the examples in docs/report.md hold" { check_page docs/report.md; }
+@test "the examples in docs/jobs.md hold" { check_page docs/jobs.md; }
+@test "the examples in docs/call.md hold" { check_page docs/call.md; }

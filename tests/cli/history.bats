@@ -104,7 +104,7 @@ age() {
 	assert_runs 1 2 3
 	succeed --name load --once tuesday --keep '1 runs'
 	assert_runs 4
-	assert_equal "$(cd "$PARTRUN_STATE" && echo output-*)" output-4
+	assert_equal "$(cd "$PARTRUN_STATE" && echo state.db-output-*)" state.db-output-4
 }
 
 @test "a pruned run leaves no row in any table, and its id is not used again" {

@@ -17,7 +17,7 @@ hold_nightly() {
 
 # The kernel lists a blocked request with an arrow, and the file by its inode.
 someone_waits_for_a_lock() {
-	grep -qE -- "-> .*:$(stat -c %i "$PARTRUN_STATE/locks") " /proc/locks
+	grep -qE -- "-> .*:$(stat -c %i "$PARTRUN_STATE/state.db-locks") " /proc/locks
 }
 
 @test "a second run of a name is refused with the holder and its age, and is no run" {

@@ -139,11 +139,11 @@ once() {
 
 @test "saved output that is cut short or gone is never passed off as whole" {
 	once each -e a -- ./job
-	truncate -s 2 "$PARTRUN_STATE/output-1"
+	truncate -s 2 "$PARTRUN_STATE/state.db-output-1"
 	once each -e a -- ./job
 	assert_status 125
 	assert_contains "$stderr" output-1
-	rm "$PARTRUN_STATE/output-1"
+	rm "$PARTRUN_STATE/state.db-output-1"
 	once each -e a -- ./job
 	assert_status 125
 	assert_contains "$stderr" output-1
@@ -163,4 +163,19 @@ once() {
 	assert_lacks "$output" './job past'
 	once each -e past,left -- ./job
 	assert_ran left past
+}
+
+@test "a completed batch never brings along an element that is no longer listed" {
+	once each -n 2 -e a,b -- ./job
+	once each -n 2 -e a -- ./job
+	assert_matches "$status $output" '^(0 did a|2 )$'
+}
+
+@test "the same words in another folder are other work" {
+	once each -e a --shell pwd
+	mkdir other
+	cd other
+	once each -e a --shell pwd
+	assert_status 2
+	assert_output
 }

@@ -104,5 +104,5 @@ failed_run() {
 @test "a task has the caller's umask, and its share file is gone after the run" {
 	umask 027
 	prints 0027 partrun run -e a --shell 'umask; test -s "$PARTRUN_SHARE_FILE"'
-	prints '' find "$PARTRUN_STATE" "$TMPDIR" -mindepth 1 ! -name 'state.db*' ! -name locks
+	prints '' find "$PARTRUN_STATE" "$TMPDIR" -mindepth 1 ! -name state.db ! -name state.db-locks ! -name state.db-wal ! -name state.db-shm
 }

@@ -81,7 +81,7 @@ crash_midway() {
 	assert_matches "$(ls -A dead)" '^\.[^ ]+$'
 	run -1 partrun wait 2 3
 	assert_equal "$(find dead "$TMPDIR" "$PARTRUN_STATE" -mindepth 1 -maxdepth 1 ! -name 'state.db*' -printf '%f\n' |
-		sort)" $'locks\nscratch-1'
+		sort)" $'state.db-locks\nstate.db-scratch-1'
 	rm hold-c
 	wait_for_exit "$live"
 	assert_status 0

@@ -105,3 +105,17 @@ messages() {
 	prints '{"outer":1}' response .counters 1
 	prints '{"inner":2}' response .counters 2
 }
+
+@test "a failed run prints only some of very many counters, and keeps them all" {
+	run partrun run -e a --shell 'seq -f "count c%g 1" 1000 >&3; false'
+	((${#lines[@]} < 200)) || fail "it printed ${#lines[@]} lines"
+	prints 1000 response '.counters | length'
+}
+
+@test "a report that cannot be counted or read is never dropped in silence" {
+	local report
+	for report in 'count n 1e308\ncount n 1e308' '\0error hidden'; do
+		run partrun run -e a -p "report=$report" --shell 'printf "%b\n" "$PARTRUN_PARAM_REPORT" >&3'
+		prints true response '.messages | length > 0'
+	done
+}

@@ -165,3 +165,11 @@ setup() {
 	assert_contains "$output" "$PWD/gone"
 	assert_equal "$(response .outcome)" failure
 }
+
+@test "a start that --once refused does not stand in the way of resume" {
+	touch fail-b
+	run -1 partrun each --name load --once key --from-command 'echo a; echo b' -- ./job
+	run -2 partrun each --name load --once key --from-command 'echo a; echo b' -- ./job other
+	rm fail-b
+	prints 'did b' partrun resume 1
+}

@@ -90,3 +90,10 @@ retrying() {
 	done
 	assert_equal "$(response '.failures[0].stderr[-1]')" 200000
 }
+
+@test "messages past their cap are counted, and a flood of one severity hides no other" {
+	run -1 partrun each -e a --shell 'seq -f "info row %g" 1500 >&3; echo "error the cause" >&3'
+	assert_equal "$(sql "SELECT count(*) FROM message WHERE text LIKE 'row %'")" 1000
+	assert_matches "$(response '.messages[].text' | grep dropped)" '^500 '
+	assert_contains "$output" 'the cause'
+}

@@ -135,3 +135,14 @@ assert_order() {
 	partrun each --dry-run -e a "${STEPS[@]}" -- ./job
 	assert_ran
 }
+
+@test "the response of a quiet run says why a step failed" {
+	local step
+	for step in prolog on-success epilog; do
+		run -1 partrun each -q -e a "--$step" 'echo no such table >&2; exit 3' -- true
+		assert_contains "$output" "main: failed in $step" 'no such table'
+	done
+	run -1 partrun each -q --from-command 'echo no such table >&2; exit 3' --on-failure 'cat >told' -- true
+	assert_contains "$output" 'no such table'
+	assert_contains "$(<told)" 'no such table'
+}

@@ -193,3 +193,30 @@ main_is_not_scheduled() {
 @test "what happened while main was not scheduled is read before any timeout" {
 	WAIT_LIMIT=10 with_short_limit main_is_not_scheduled
 }
+
+deadline_passes_unseen() {
+	start partrun run -e a --deadline "$limit" --shell 'touch up; await go; cat'
+	wait_until test -e up
+	kill -STOP "$pid"
+	touch go
+	sleep "$past_limit"
+	kill -CONT "$pid"
+	wait_for_exit
+	assert_status 0
+	assert_output a
+}
+
+@test "work that ended in time stands, although main was not scheduled until after the deadline" {
+	WAIT_LIMIT=10 with_short_limit deadline_passes_unseen
+}
+
+output_is_held_open() {
+	run partrun run -e a --timeout "$limit" --shell 'sleep 99 &'
+	assert_status 124
+	assert_contains "$output" 'holds its output'
+}
+
+# bats test_tags=launchers
+@test "a timeout says so when only a background process kept the task open" {
+	with_short_limit output_is_held_open
+}

@@ -113,7 +113,7 @@ class Job:
         if self.once and self.shape != "files":
             require(sorted(last_output.splitlines(keepends=True)) == [self.record(each) for each in ELEMENTS],
                     "the last output under --once is not that of a clean run")
-        litter = [*self.folder.glob("out/.*"), *self.folder.glob("state/scratch-*")]
+        litter = [*self.folder.glob("out/.*"), *self.folder.glob("state/state.db-scratch-*")]
         require(not litter, f"these were left behind: {litter}")
         require(self.query("SELECT count(*) FROM run WHERE finished_at IS NULL") == [(0,)], "a run is still open")
         require(self.query("PRAGMA integrity_check") == [("ok",)], "the integrity check fails")

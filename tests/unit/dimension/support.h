@@ -36,7 +36,8 @@ static inline ElementList *load(const Case *cases, size_t count, GError **error)
 		for (char **condition = conditions; *condition; condition++)
 			g_ptr_array_add(specs[i].where, g_strdup(*condition));
 	}
-	ElementList *list = dimension_load(specs, count, 1, print_script, NULL, error);
+	ElementList *list =
+		dimension_load(specs, count, 1, &(Providers){ .run_command = print_script }, error);
 	for (size_t i = 0; i < count; i++)
 		g_ptr_array_unref(specs[i].where);
 	return list;

@@ -122,7 +122,8 @@ static ElementList *random_list(GRand *random, int count)
 	g_autoptr(GPtrArray) where = g_ptr_array_new();
 	g_ptr_array_add(where, "Region=*");
 	DimensionSpec spec = { .name = "Region", CSV(table->str), .where = where };
-	return element_list_unique(dimension_load(&spec, 1, 0, print_script, NULL, NULL));
+	return element_list_unique(
+		dimension_load(&spec, 1, 0, &(Providers){ .run_command = print_script }, NULL));
 }
 
 TEST(shares_are_disjoint_cover_the_list_and_keep_groups_whole)

@@ -80,9 +80,9 @@ static void a_secret_reaches_only_the_task(void **state)
 	f->options.command = WORDS("x", "{env:TOKEN}", "{auth}");
 	assert_null(work_new(&f->scope, NULL));
 	assert_refused(fixture_command(f), "TOKEN is not set");
-	g_autofree char *before = work_fingerprint(&f->scope);
+	g_autofree char *before = work_fingerprint(&f->scope, "/here");
 	g_setenv("TOKEN", "s3{}", TRUE);
-	g_autofree char *after = work_fingerprint(&f->scope);
+	g_autofree char *after = work_fingerprint(&f->scope, "/here");
 	assert_string_equal(before, after);
 	assert_string_equal(fixture_command(f), "x|s3{}|s3{}|North");
 	f->for_display = true;
@@ -107,7 +107,7 @@ static void a_key_holds_only_what_the_whole_run_shares(void **state)
 static bool changes_fingerprint(Fixture *f, char **fingerprint)
 {
 	g_autofree char *before = *fingerprint;
-	*fingerprint = work_fingerprint(&f->scope);
+	*fingerprint = work_fingerprint(&f->scope, "/here");
 	return g_strcmp0(before, *fingerprint) != 0;
 }
 
@@ -116,7 +116,7 @@ static void only_other_work_has_another_fingerprint(void **state)
 	Fixture *f = *state;
 	f->options.command = WORDS("a", "b");
 	fixture_parameters(f, WORDS("x=1", "y=2"));
-	g_autofree char *fingerprint = work_fingerprint(&f->scope);
+	g_autofree char *fingerprint = work_fingerprint(&f->scope, "/here");
 	fixture_parameters(f, WORDS("y=2", "x=1"));
 	f->options.children = 9;
 	assert_false(changes_fingerprint(f, &fingerprint));

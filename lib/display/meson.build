@@ -1,0 +1,1 @@
+display = declare_dependency(dependencies: engine)

@@ -1,0 +1,12 @@
+/* A line of --jsonl: `element`, `status`, for a failed task `error`, and `body`. A body that is not text
+ * is null there, and is in `body_base64`. */
+#pragma once
+
+#include "engine/task.h"
+#include "output/spool.h"
+
+/* All that comes before the body. The caller frees it. */
+char *record_head(const Task *task);
+
+/* Passes on the whole line, in pieces. `body` may be NULL. Any thread. */
+bool record_read(const char *head, const Spool *body, SpoolVisitor visit, void *context, GError **error);

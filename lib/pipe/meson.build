@@ -1,0 +1,1 @@
+pipe = declare_dependency(dependencies: [loop, settings, xxhash])

@@ -1,0 +1,17 @@
+/* `flow`: a task file as the source of a run's tasks. For this folder only. */
+#pragma once
+
+#include "runner/state.h"
+
+/* Reads the task file, and lets the options adopt its name and settings. It asks no server. */
+struct Flow *graph_read(Options *options, GError **error);
+/* Accepts NULL. */
+void graph_free(struct Flow *flow);
+
+/* Expands and checks plan->flow, and adds an entry to the manifest for each task, in the file's order, with
+ * what plan->ledger has on it. Its record is its id and then its whole definition, so that a resume needs
+ * neither the file nor the server's lists. `past` may be NULL. */
+bool graph_plan(Plan *plan, Store *past, GError **error);
+
+/* Runs the manifest's tasks, as tasks_run does. */
+void graph_run(Runner *runner);

@@ -1,0 +1,149 @@
+#include "settings/secrets.h"
+
+#include "base/json.h"
+
+#include <string.h>
+
+enum {
+	DIGEST_SHOWN = 12,
+};
+
+static bool has_any(const char *name, size_t length, const char *const *parts)
+{
+	g_autofree char *lower = g_ascii_strdown(name, (gssize)length);
+	while (*parts && !strstr(lower, *parts))
+		parts++;
+	return *parts != NULL;
+}
+
+/* Whether it holds nothing but placeholders and the punctuation between them. */
+static bool is_only_placeholders(const char *text, size_t length)
+{
+	for (const char *at = text; at < text + length; at++) {
+		size_t name = *at == '{' ? strcspn(at, "}\"") : 0;
+		if (at[name] == '}')
+			at += name;
+		else if (!strchr(" :", *at))
+			return false;
+	}
+	return true;
+}
+
+/* `hidden`, unless it is NULL, gathers all that stands where a credential would. */
+static void withhold(GString *out, const char *text, size_t length, bool distinct, GString *hidden)
+{
+	if (hidden)
+		g_string_append_len(hidden, text, (gssize)length);
+	if (is_only_placeholders(text, length)) {
+		g_string_append_len(out, text, (gssize)length);
+		return;
+	}
+	g_string_append(out, SECRET_MARK);
+	g_autofree char *digest =
+		distinct ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, (gssize)length) : NULL;
+	g_string_append_len(out, digest ? digest : "", digest ? DIGEST_SHOWN : 0);
+}
+
+static void mask_query(GString *out, const char *query, bool distinct, GString *hidden)
+{
+	static const char *const telling[] = { "token", "secret", "pass", "pwd",     "sig",  "credential",
+					       "auth",  "key",    "jwt",  "session", "code", NULL };
+	while (*query) {
+		size_t name = 1 + strcspn(query + 1, "=&#");
+		bool has_value = query[name] == '=';
+		name += has_value;
+		size_t value = has_value ? strcspn(query + name, "&#") : 0;
+		g_string_append_len(out, query, (gssize)name);
+		if (has_any(query, name, telling))
+			withhold(out, query + name, value, distinct, hidden);
+		else
+			g_string_append_len(out, query + name, (gssize)value);
+		query += name + value;
+	}
+}
+
+static char *mask_url(const char *url, bool distinct, GString *hidden)
+{
+	GString *out = g_string_new(NULL);
+	const char *scheme_end = strstr(url, "://");
+	const char *rest = scheme_end ? scheme_end + strlen("://") : url;
+	g_string_append_len(out, url, rest - url);
+	const char *user_end = memrchr(rest, '@', strcspn(rest, "/?#"));
+	if (user_end) {
+		withhold(out, rest, (size_t)(user_end - rest), false, hidden);
+		rest = user_end;
+	}
+	size_t before_query = strcspn(rest, "?");
+	mask_query(g_string_append_len(out, rest, (gssize)before_query), rest + before_query, distinct,
+		   hidden);
+	return g_string_free(out, false);
+}
+
+static char *mask_header(const char *header, GString *hidden)
+{
+	static const char *const harmless[] = { "accept", "content-", "user-agent",  "cache-control", "if-",
+						"prefer", "range",    "idempotency", "-version",      NULL };
+	static const char *const schemes[] = { "Bearer ", "Basic ", "Token ", NULL };
+	size_t start = strcspn(header, ":");
+	if (has_any(header, start, harmless) &&
+	    !has_any(header, start, (const char *const[]){ "token", "secret", "auth", NULL }))
+		return g_strdup(header);
+	start = header[start] ? start + 1 + strspn(header + start + 1, " ") : 0;
+	for (const char *const *scheme = schemes; *scheme; scheme++)
+		if (g_ascii_strncasecmp(header + start, *scheme, strlen(*scheme)) == 0)
+			start += strlen(*scheme);
+	GString *out = g_string_new_len(header, (gssize)start);
+	withhold(out, header + start, strlen(header + start), false, hidden);
+	return g_string_free(out, false);
+}
+
+char *secret_mask_url(const char *url, bool distinct)
+{
+	return mask_url(url, distinct, NULL);
+}
+
+char *secret_mask_header(const char *header)
+{
+	return mask_header(header, NULL);
+}
+
+static bool is_secret_parameter(const Options *options, const char *name, size_t length)
+{
+	g_autoptr(GString) hidden = g_string_new(NULL);
+	g_free(mask_url(options->url, false, hidden));
+	for (guint i = 0; i < options->headers->len; i++)
+		g_free(mask_header(options->headers->pdata[i], hidden));
+	g_autofree char *placeholder = g_strdup_printf("{%.*s}", (int)length, name);
+	return strcasestr(hidden->str, placeholder) != NULL;
+}
+
+static char *mask_parameter(const Options *options, const char *assignment)
+{
+	size_t name = strcspn(assignment, "=");
+	const char *value = assignment + name + 1;
+	if (!is_secret_parameter(options, assignment, name))
+		return strstr(value, "://") ? mask_url(assignment, false, NULL) : g_strdup(assignment);
+	GString *out = g_string_new_len(assignment, value - assignment);
+	withhold(out, value, strlen(value), false, NULL);
+	return g_string_free(out, false);
+}
+
+static char *mask_members(const Options *options, const char *json)
+{
+	g_autoptr(json_t) members = json_loads(json, 0, NULL);
+	for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
+		if (is_secret_parameter(options, json_object_iter_key(at), strlen(json_object_iter_key(at))))
+			return g_strdup(SECRET_MARK);
+	return g_strdup(json);
+}
+
+char *secret_mask_option(const Options *options, const Option *option, const char *text)
+{
+	if (!options->url || !(option->flags & SECRETIVE))
+		return g_strdup(text);
+	if (option->type == TYPE_PAIR)
+		return mask_parameter(options, text);
+	if (option->type == TYPE_LIST)
+		return mask_header(text, NULL);
+	return g_str_equal(option->name, "url") ? mask_url(text, false, NULL) : mask_members(options, text);
+}

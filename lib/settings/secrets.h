@@ -1,0 +1,17 @@
+/* Keeps the credentials in a request's URL and headers out of all that is stored or printed. What is withheld
+ * gives way to a mark. A placeholder is no credential, and stays. The caller frees each result. */
+#pragma once
+
+#include "settings/table.h"
+
+#define SECRET_MARK "[withheld]"
+
+/* Withholds the user and password, and the value of each query parameter that is named like a credential.
+ * With `distinct`, a digest after the mark keeps URLs apart that differ only in such a value. */
+char *secret_mask_url(const char *url, bool distinct);
+
+/* Withholds the value of "NAME: VALUE", unless the header is one that is known to hold no credential. */
+char *secret_mask_header(const char *header);
+
+/* An option's text as it may be stored. A parameter is withheld if it stands where a credential would. */
+char *secret_mask_option(const Options *options, const Option *option, const char *text);

@@ -1,0 +1,87 @@
+#include "work/escape.h"
+
+#include "base/json.h"
+
+#include <string.h>
+
+static bool refuse_bytes(const char *place, GError **error)
+{
+	return error_set(error, ERROR_INPUT, "a value is not UTF-8, so %s cannot hold it", place);
+}
+
+static bool ends_in_dot_segment(const char *url, const char *rest)
+{
+	const char *segment = strrchr(url, '/');
+	size_t dots_after = strspn(rest, ".");
+	return segment && !strpbrk(url, "?#") && strchr("/?#", rest[dots_after]) &&
+	       strspn(segment + 1, ".") == strlen(segment + 1) && strlen(segment + 1) + dots_after - 1 < 2;
+}
+
+bool escape_for_url(GString *out, const char *value, const char *rest, GError **error)
+{
+	const char *scheme_end = strstr(out->str, "://");
+	bool in_authority = !strpbrk(scheme_end ? scheme_end + strlen("://") : out->str, "/?#");
+	bool in_host = in_authority && !memchr(rest, '@', strcspn(rest, "/?#"));
+	g_string_append_uri_escaped(out, value, in_host ? ":[]" : NULL, false);
+	return in_authority || !ends_in_dot_segment(out->str, rest) ||
+	       error_set(error, ERROR_INPUT, "\"%s\" would lead to another path than the URL's", value);
+}
+
+bool escape_for_header(GString *out, const char *value, const char *rest G_GNUC_UNUSED,
+		       GError **error G_GNUC_UNUSED)
+{
+	for (; *value; value++) {
+		if (g_ascii_iscntrl(*value) && *value != '\t')
+			g_string_append_printf(out, "%%%02X", (unsigned)*value);
+		else
+			g_string_append_c(out, *value);
+	}
+	return true;
+}
+
+static bool ends_in_json_string(const GString *json)
+{
+	bool inside = false;
+	for (size_t at = 0; (at += strcspn(json->str + at, "\"\\")) < json->len; at++) {
+		if (json->str[at] == '"')
+			inside = !inside;
+		else if (at + 1 < json->len)
+			at++;
+	}
+	return inside;
+}
+
+static bool is_json_number(const char *text)
+{
+	if (text[strspn(text, G_CSET_DIGITS "+-.eE")])
+		return false;
+	g_autoptr(json_t) number = json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
+	return number != NULL;
+}
+
+bool escape_for_json(GString *out, const char *value, const char *rest G_GNUC_UNUSED, GError **error)
+{
+	if (!g_utf8_validate(value, -1, NULL))
+		return refuse_bytes("JSON", error);
+	if (ends_in_json_string(out) || is_json_number(value))
+		json_append_escaped(out, value, strlen(value));
+	else
+		json_append_string(out, value);
+	return true;
+}
+
+bool escape_for_form(GString *out, const char *value, const char *rest G_GNUC_UNUSED,
+		     GError **error G_GNUC_UNUSED)
+{
+	g_string_append_uri_escaped(out, value, NULL, false);
+	return true;
+}
+
+bool escape_for_xml(GString *out, const char *value, const char *rest G_GNUC_UNUSED, GError **error)
+{
+	if (!g_utf8_validate(value, -1, NULL))
+		return refuse_bytes("XML", error);
+	g_autofree char *escaped = g_markup_escape_text(value, -1);
+	g_string_append(out, escaped);
+	return true;
+}

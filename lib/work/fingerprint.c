@@ -1,0 +1,68 @@
+/* The part of work.h that tells one WORK from another. */
+#include "settings/secrets.h"
+#include "work/work.h"
+
+#include <string.h>
+
+typedef struct {
+	GChecksum *checksum;
+	const Options *options;
+	bool is_dated;
+} Digest;
+
+/* The label and the NULs keep one sequence of texts from reading as another. A renewed credential changes
+ * nothing. */
+static void add(Digest *digest, const char *label, const char *written)
+{
+	if (!written)
+		return;
+	const Option *option = option_find(label);
+	g_autofree char *text =
+		option ? secret_mask_option(digest->options, option, written) : g_strdup(written);
+	g_checksum_update(digest->checksum, (const guchar *)label, (gssize)strlen(label) + 1);
+	g_checksum_update(digest->checksum, (const guchar *)text, (gssize)strlen(text) + 1);
+	digest->is_dated |= strstr(text, "{today}") || strstr(text, "{yesterday}");
+}
+
+static void add_in_any_order(Digest *digest, const char *label, const GPtrArray *texts)
+{
+	g_autoptr(GSList) sorted = NULL;
+	for (guint i = 0; i < texts->len; i++)
+		sorted = g_slist_prepend(sorted, texts->pdata[i]);
+	sorted = g_slist_sort(sorted, (GCompareFunc)g_strcmp0);
+	for (const GSList *item = sorted; item; item = item->next)
+		add(digest, label, item->data);
+}
+
+static void add_request(Digest *digest, const Options *options)
+{
+	g_autofree char *body = options->body ? request_read_body(options->body, NULL) : NULL;
+	add(digest, "url", options->url);
+	add(digest, "method", options->method);
+	add_in_any_order(digest, "header", options->headers);
+	add(digest, "body", body);
+	add(digest, "jsonl", options->jsonl ? "yes" : NULL);
+}
+
+char *work_fingerprint(const Scope *scope, const char *folder)
+{
+	const Options *options = scope->options;
+	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+	Digest digest = { checksum, options, false };
+	for (char *const *word = options->command; word && *word; word++)
+		add(&digest, "word", *word);
+	add(&digest, "shell", options->shell);
+	add(&digest, "call", options->call);
+	add(&digest, "process", options->process);
+	add(&digest, "instance", options->process ? options->instance : NULL);
+	add_request(&digest, options);
+	add(&digest, "join", options->join);
+	add(&digest, "placeholders", options->placeholders ? "yes" : "no");
+	add_in_any_order(&digest, "param", options->params);
+	add(&digest, "params", options->params_json);
+	add(&digest, "output-file", options->output_file);
+	bool is_remote = (options->url || options->process) && !options->output_file;
+	add(&digest, "folder", is_remote ? NULL : folder);
+	add(&digest, "date", digest.is_dated && options->placeholders ? scope->today : NULL);
+	return g_strdup(g_checksum_get_string(checksum));
+}

@@ -1,0 +1,170 @@
+#include "work/request.h"
+
+#include "base/text.h"
+#include "settings/secrets.h"
+#include "work/excerpt.h"
+
+#include <string.h>
+
+#define TOKEN G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "!#$%&'*+-.^_`|~"
+#define CONTENT_TYPE "Content-Type:"
+#define BLANKS " \t\r\n"
+
+struct RequestForm {
+	Template *url;
+	GPtrArray *headers; /* of Template */
+	Template *body;
+	bool lacks_type; /* and its body is one placeholder, so each request's is told from its value */
+	char *method;
+	Request request;
+};
+
+char *request_read_body(const char *body, GError **error)
+{
+	if (*body != '@')
+		return g_strdup(body);
+	g_autofree char *bytes = NULL;
+	gsize size;
+	g_autoptr(GError) failure = NULL;
+	if (g_file_get_contents(body + 1, &bytes, &size, &failure))
+		return text_decode(bytes, size, NULL, body + 1, &size, error);
+	error_set(error, ERROR_INPUT, "%s", failure->message);
+	return NULL;
+}
+
+static const char *type_of_body(const char *body)
+{
+	body += strspn(body, BLANKS);
+	char after = *body ? body[1 + strspn(body + 1, BLANKS)] : '\0';
+	if (*body == '[' || *body == '"' || (*body == '{' && (after == '"' || after == '}')))
+		return CONTENT_TYPE " application/json";
+	if (*body == '<')
+		return CONTENT_TYPE " application/xml";
+	size_t name = strspn(body, TOKEN "[]");
+	return name > 0 && body[name] == '=' ? CONTENT_TYPE " application/x-www-form-urlencoded"
+					     : CONTENT_TYPE " text/plain; charset=utf-8";
+}
+
+static Context context_of_type(const char *header)
+{
+	return strcasestr(header, "json")         ? CONTEXT_JSON
+	       : strcasestr(header, "urlencoded") ? CONTEXT_FORM
+	       : strcasestr(header, "xml")        ? CONTEXT_XML
+						  : CONTEXT_TEXT;
+}
+
+static Template *parse(const Glossary *glossary, const char *text, Context context, GError **error)
+{
+	Template *template = template_new(glossary, text, context, error);
+	if (!template)
+		g_prefix_error(error, "%s: ",
+			       context == CONTEXT_URL      ? "the URL"
+			       : context == CONTEXT_HEADER ? "--header"
+							   : "--body");
+	return template;
+}
+
+static bool add_header(RequestForm *form, const Glossary *glossary, const char *header, GError **error)
+{
+	size_t name = strspn(header, TOKEN);
+	if (name == 0 || header[name] != ':' || strpbrk(header, "\r\n")) {
+		g_autofree char *masked = secret_mask_header(header);
+		g_autofree char *shown = excerpt_new(masked);
+		return error_set(error, ERROR_INPUT, "--header: \"%s\" is not NAME: VALUE on one line",
+				 shown);
+	}
+	Template *template = parse(glossary, header, CONTEXT_HEADER, error);
+	if (template)
+		g_ptr_array_add(form->headers, template);
+	return template != NULL;
+}
+
+static bool add_body(RequestForm *form, const Glossary *glossary, GError **error)
+{
+	const Options *options = glossary->scope->options;
+	g_autofree char *text = request_read_body(options->body, error);
+	if (!text) {
+		g_prefix_error(error, "--body: ");
+		return false;
+	}
+	const char *given = NULL;
+	for (guint i = 0; i < options->headers->len; i++)
+		if (g_ascii_strncasecmp(options->headers->pdata[i], CONTENT_TYPE, strlen(CONTENT_TYPE)) == 0)
+			given = options->headers->pdata[i];
+	const char *type = given ? given : type_of_body(text);
+	form->request.body = g_string_new(NULL);
+	form->body = parse(glossary, text, context_of_type(type), error);
+	if (!form->body)
+		return false;
+	form->lacks_type = !given && template_is_lone(form->body);
+	return given || form->lacks_type || add_header(form, glossary, type, error);
+}
+
+static bool choose_method(RequestForm *form, const Options *options, GError **error)
+{
+	form->method = g_ascii_strup(options->method ? options->method : options->body ? "POST" : "GET", -1);
+	form->request.method = form->method;
+	if (form->method[strspn(form->method, TOKEN)])
+		return error_set(error, ERROR_INPUT, "--method: \"%s\" is not a method", options->method);
+	return !options->body || !g_str_equal(form->method, "HEAD") ||
+	       error_set(error, ERROR_INPUT, "--body: a HEAD request has none");
+}
+
+RequestForm *request_form_new(const Glossary *glossary, GError **error)
+{
+	const Options *options = glossary->scope->options;
+	g_autoptr(RequestForm) form = g_new0(RequestForm, 1);
+	form->headers = g_ptr_array_new_with_free_func((GDestroyNotify)template_free);
+	form->request = (Request){ .url = g_string_new(NULL), .headers = g_string_new(NULL) };
+	if (!choose_method(form, options, error) ||
+	    !(form->url = parse(glossary, options->url, CONTEXT_URL, error)))
+		return NULL;
+	for (guint i = 0; i < options->headers->len; i++)
+		if (!add_header(form, glossary, options->headers->pdata[i], error))
+			return NULL;
+	return !options->body || add_body(form, glossary, error) ? g_steal_pointer(&form) : NULL;
+}
+
+static bool check_url(const char *url, bool for_display, GError **error)
+{
+	bool has_scheme = g_ascii_strncasecmp(url, "http://", strlen("http://")) == 0 ||
+			  g_ascii_strncasecmp(url, "https://", strlen("https://")) == 0;
+	if (!for_display && strstr(url, SECRET_MARK))
+		return error_set(error, ERROR_INPUT,
+				 "its URL held a credential, which was not stored: give the list again");
+	return has_scheme || (for_display && *url == '{') ||
+	       error_set(error, ERROR_INPUT, "the URL does not begin with http:// or https://");
+}
+
+const Request *request_form_fill(RequestForm *form, const Values *values, GError **error)
+{
+	Request *request = &form->request;
+	if (!template_expand(form->url, values, g_string_truncate(request->url, 0), error) ||
+	    !check_url(request->url->str, values->for_display, error) ||
+	    (form->body && !template_expand(form->body, values, g_string_truncate(request->body, 0), error)))
+		return NULL;
+	g_string_truncate(request->headers, 0);
+	for (guint i = 0; i < form->headers->len; i++) {
+		if (!template_expand(form->headers->pdata[i], values, request->headers, error))
+			return NULL;
+		g_string_append_c(request->headers, '\0');
+	}
+	if (form->lacks_type)
+		g_string_append_c(g_string_append(request->headers, type_of_body(request->body->str)), '\0');
+	return request;
+}
+
+void request_form_free(RequestForm *form)
+{
+	if (!form)
+		return;
+	template_free(form->url);
+	template_free(form->body);
+	g_ptr_array_unref(form->headers);
+	g_free(form->method);
+	g_string_free(form->request.url, true);
+	g_string_free(form->request.headers, true);
+	if (form->request.body)
+		g_string_free(form->request.body, true);
+	g_free(form);
+}
