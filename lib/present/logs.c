@@ -87,7 +87,7 @@ bool present_logs(Store *store, int64_t run, TaskFilter filter, bool json, GErro
 {
 	g_autoptr(GString) bytes = g_string_new(NULL);
 	Logs logs = { .sheet = sheet_open(json, NULL), .to_terminal = isatty(STDOUT_FILENO), .bytes = bytes };
-	bool read = view_logs(store, run, filter, add_piece, &logs, error);
+	bool read = logs_read(store, run, filter, add_piece, &logs, &(int64_t){ 0 }, error);
 	put_log(&logs);
 	sheet_close(&logs.sheet);
 	return read;

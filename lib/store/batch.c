@@ -217,15 +217,17 @@ static void write_note(const Batch *batch, const Note *note, Db *db, int64_t run
 		       db_int(note->attempt), label, amount_at(bytes));
 		break;
 	case NOTE_TAIL:
-		db_run(db,
-		       "DELETE FROM logs WHERE run_id = ? AND task = ? AND attempt = ? AND stream = ? AND "
-		       "is_tail",
-		       db_int(run), db_int(note->task), db_int(note->attempt), label);
-		/* fall through */
 	case NOTE_LOG:
 		db_run(db, "INSERT INTO logs VALUES(?, ?, ?, ?, ?, ?, ?)", db_int(run), db_int(note->task),
 		       db_int(note->attempt), label, db_int(note->position), db_int(note->kind == NOTE_TAIL),
 		       db_blob(bytes, note->size));
+		/* Only now, so that the new row has a higher id, by which a follower finds it. */
+		if (note->kind == NOTE_TAIL)
+			db_run(db,
+			       "DELETE FROM logs WHERE run_id = ? AND task = ? AND attempt = ? AND stream = "
+			       "? AND is_tail"
+			       " AND rowid < last_insert_rowid()",
+			       db_int(run), db_int(note->task), db_int(note->attempt), label);
 		break;
 	}
 }

@@ -39,31 +39,6 @@ bool view_status(Store *store, int64_t run, TaskFilter filter,
 	return db_check(db, error);
 }
 
-bool view_logs(Store *store, int64_t run, TaskFilter filter, void (*visit)(const LogRow *row, void *context),
-	       void *context, GError **error)
-{
-	Db *db = &store->db;
-	g_autoptr(Rows) rows = db_query(
-		db,
-		"SELECT task, thread_id, element, logs.attempt, stream, bytes, position FROM logs"
-		" LEFT JOIN tasks USING (run_id, task)" SQL_FILTER " ORDER BY task, logs.attempt, logs.rowid",
-		db_int(run), db_int(filter.task), db_int(filter.thread));
-	while (db_next(db, rows)) {
-		LogRow row = {
-			.task = db_int_at(rows, 0),
-			.thread = db_int_or(rows, 1, -1),
-			.element = db_text_at(rows, 2),
-			.attempt = db_int_at(rows, 3),
-			.stream = db_text_at(rows, 4),
-			.bytes = sqlite3_column_blob(rows, 5),
-			.position = db_int_at(rows, 6),
-		};
-		row.size = (size_t)sqlite3_column_bytes(rows, 5);
-		visit(&row, context);
-	}
-	return db_check(db, error);
-}
-
 #define SQL_HISTORY                                                                                          \
 	"SELECT id, name, verb, started, finished, exit_status, "                                            \
 	"coalesce(outcome, CASE attempt WHEN 0 THEN 'waiting' ELSE 'running' END), summary FROM runs"

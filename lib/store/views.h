@@ -1,4 +1,4 @@
-/* Reads rows for `status`, `logs` and `history`, one at a time. What a visitor gets is valid during the call.
+/* Reads rows for `status` and `history`, one at a time. What a visitor gets is valid during the call.
  */
 #pragma once
 
@@ -30,21 +30,6 @@ typedef struct {
 
 bool view_status(Store *store, int64_t run, TaskFilter filter,
 		 void (*visit)(const StatusRow *row, void *context), void *context, GError **error);
-
-/* A piece of a log. They come by task, then by attempt, and within one stream in order. */
-typedef struct {
-	int64_t task;
-	int64_t thread;
-	const char *element;
-	int64_t attempt;
-	const char *stream; /* stderr, stdout, or for task 0 the step */
-	int64_t position;   /* in the stream; past a cap, bytes before it may be missing */
-	const char *bytes;
-	size_t size;
-} LogRow;
-
-bool view_logs(Store *store, int64_t run, TaskFilter filter, void (*visit)(const LogRow *row, void *context),
-	       void *context, GError **error);
 
 typedef struct {
 	int64_t run;

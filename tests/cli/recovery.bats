@@ -80,7 +80,7 @@ crash_midway() {
 	crash
 	assert_matches "$(ls -A dead)" '^\.[^ ]+$'
 	run -1 partrun wait 2 3
-	assert_equal "$(find dead "$TMPDIR" "$PARTRUN_STATE" -mindepth 1 -maxdepth 1 ! -name 'state.db*' -printf '%f\n' |
+	assert_equal "$(find dead "$TMPDIR" "$PARTRUN_STATE" -mindepth 1 -maxdepth 1 ! -name state.db ! -name 'state.db-[ws][ah][lm]' -printf '%f\n' |
 		sort)" $'state.db-locks\nstate.db-scratch-1'
 	rm hold-c
 	wait_for_exit "$live"

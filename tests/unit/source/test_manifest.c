@@ -15,7 +15,7 @@ static Entry sample(int number, char records[RECORD_ROOM])
 {
 	int length = g_snprintf(records, RECORD_ROOM, "element %d", number);
 	bool empty = number % 5 == 0;
-	Receipt earlier = { number, 1, INT64_MAX - number, (int64_t)number << 32 };
+	Receipt earlier = { number, number % 2, 1, INT64_MAX - number, (int64_t)number << 32 };
 	return (Entry){ number,  number % 300 - 1,
 			records, empty ? 0 : (size_t)length + 1,
 			!empty,  number % 3 ? (Receipt){ 0 } : earlier };
