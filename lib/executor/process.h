@@ -9,6 +9,8 @@ typedef struct {
 	Command command;
 	char *input;        /* a path, or NULL for /dev/null; the executor frees it */
 	bool hides_program; /* its name is not to be shown */
+	/* Main feeds `input`. On a node, a task that exits before it has read all of it has failed. */
+	bool must_read_input;
 } Launch;
 
 typedef struct {
