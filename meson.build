@@ -28,5 +28,6 @@ executable('partrun', partrun_sources, dependencies: report, install: true)
 keeper_is_static = get_option('b_sanitize') == 'none' and cc.links('int main(void) { return 0; }', args: '-static')
 executable('partrun-keeper', keeper_sources, dependencies: keeper,
   c_args: keeper_args, link_args: keeper_args + (keeper_is_static ? ['-static'] : []), install: true)
+executable('partrun-call', call_sources, dependencies: call, install: true)
 
 subdir('tests')

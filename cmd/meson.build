@@ -4,3 +4,4 @@ partrun_sources = files(
   'partrun/run.c', 'partrun/settings.c',
   'partrun/status.c', 'partrun/wait.c')
 keeper_sources = files('keeper/main.c')
+call_sources = files('call/main.c')

@@ -1,7 +1,7 @@
 lib_root = include_directories('.')
 
 # Each folder may include only those before it.
-foreach folder : ['keeper', 'base', 'loop', 'dimension', 'settings', 'work', 'engine', 'source', 'store',
-                  'executor', 'http', 'tm1', 'flow', 'pipe', 'display', 'output', 'runner', 'present', 'report']
+foreach folder : ['keeper', 'call', 'base', 'loop', 'dimension', 'settings', 'work', 'engine', 'source', 'store',
+                  'background', 'executor', 'http', 'tm1', 'flow', 'pipe', 'display', 'output', 'runner', 'present', 'report']
   subdir(folder)
 endforeach

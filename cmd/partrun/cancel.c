@@ -1,5 +1,7 @@
 #include "verbs.h"
 
+#include "background/dispatcher.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -15,5 +17,7 @@ int verb_cancel(Options *options, GError **error)
 			   g_strcmp0(g_getenv("PARTRUN_STATE"), options->state) == 0;
 	if (run && run_ask_to_cancel(store, run->id, error) && !from_inside)
 		run_outlast(store, run->id, error);
+	if (run && !*error && store->has_jobs)
+		dispatcher_ensure(store, error);
 	return EXIT_SUCCESS;
 }

@@ -1,9 +1,11 @@
 #include "verbs.h"
 
+#include "background/dispatcher.h"
 #include "settings/help.h"
 #include "settings/verb.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static int (*const verbs[VERB_COUNT])(Options *, GError **) = {
 	[VERB_RUN] = verb_run,           [VERB_EACH] = verb_run,          [VERB_PIPE] = verb_run,
@@ -21,6 +23,12 @@ static int print_help(char *text, FILE *stream)
 	return stream == stdout ? EXIT_SUCCESS : ERROR_INPUT;
 }
 
+static int run_dispatcher(const char *state, GError **error)
+{
+	g_autoptr(Store) store = chdir("/") == 0 ? store_open_existing(state, error) : NULL;
+	return store && dispatcher_serve(store, error) ? EXIT_SUCCESS : ERROR_SYSTEM;
+}
+
 static int dispatch(char **words, GError **error)
 {
 	if (!words[0])
@@ -29,6 +37,10 @@ static int dispatch(char **words, GError **error)
 		puts("partrun " PARTRUN_VERSION);
 		return EXIT_SUCCESS;
 	}
+	if (g_str_equal(words[0], DISPATCHER_WORD) && words[1])
+		return run_dispatcher(words[1], error);
+	if (g_str_equal(words[0], JOB_WORD) && words[1] && words[2])
+		return run_job(words[1], words[2], error);
 	bool asks_for_help = g_strv_contains((const char *const[]){ "--help", "-h", "help", NULL }, words[0]);
 	if (asks_for_help && !words[1])
 		return print_help(help_overview(), stdout);

@@ -3,7 +3,9 @@
 #include "present/plan.h"
 #include "runner/runner.h"
 
+#include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -56,22 +58,14 @@ static Runner *prepare_in_time(Options *options, GError **error)
 	return runner;
 }
 
-int verb_run(Options *options, GError **error)
+/* Frees the runner. */
+static int execute(Runner *runner, int64_t began_at)
 {
-	int64_t began_at = g_get_monotonic_time();
-	g_autoptr(Runner) runner = prepare_in_time(options, error);
-	if (!runner)
-		return ERROR_INPUT;
-	if (options->dry_run) {
-		Plan *plan = runner_rehearse(runner, began_at, error);
-		return plan && present_plan(plan, options->json, error) ? EXIT_SUCCESS : ERROR_INPUT;
-	}
-
 	bool quiet = runner_options(runner)->quiet;
 	Conclusion conclusion = runner_execute(runner, began_at);
 	g_autoptr(json_t) response = conclusion.response;
 	g_autoptr(GError) failure = conclusion.error;
-	g_clear_pointer(&runner, runner_free);
+	runner_free(runner);
 
 	last_signal = conclusion.signal;
 	if (last_signal)
@@ -85,4 +79,46 @@ int verb_run(Options *options, GError **error)
 	if (last_signal)
 		die_by_last_signal(0);
 	return failure ? failure->code : (int)json_number_at(response, "exit_status");
+}
+
+static int rehearse(Options *options, int64_t began_at, GError **error)
+{
+	g_autoptr(Runner) runner = prepare_in_time(options, error);
+	Plan *plan = runner ? runner_rehearse(runner, began_at, error) : NULL;
+	return plan && present_plan(plan, options->json, error) ? EXIT_SUCCESS : ERROR_INPUT;
+}
+
+static int run_detached(Options *options, int64_t began_at, GError **error)
+{
+	int64_t id = 0;
+	int status = EXIT_SUCCESS;
+	Detachment *detachment = detach_fork(&id, &status, error);
+	if (id)
+		printf(options->json ? "{\"run\": %" PRId64 "}\n" : "%" PRId64 "\n", id);
+	if (!detachment)
+		return status;
+	g_autoptr(Runner) runner = prepare_in_time(options, error);
+	if (!runner)
+		detach_free(detachment);
+	else if (runner_detach(runner, detachment, error))
+		return execute(g_steal_pointer(&runner), began_at);
+	return EXIT_SUCCESS;
+}
+
+int verb_run(Options *options, GError **error)
+{
+	int64_t began_at = g_get_monotonic_time();
+	if (options->dry_run)
+		return rehearse(options, began_at, error);
+	if (options->detach || options->verb == VERB_SUBMIT)
+		return run_detached(options, began_at, error);
+	Runner *runner = prepare_in_time(options, error);
+	return runner ? execute(runner, began_at) : ERROR_INPUT;
+}
+
+int run_job(const char *state, const char *id, GError **error)
+{
+	g_autoptr(Options) options = options_plain(VERB_RESUME, state);
+	Runner *runner = runner_prepare_job(options, g_ascii_strtoll(id, NULL, 10), error);
+	return runner ? execute(runner, g_get_monotonic_time()) : EXIT_SUCCESS;
 }

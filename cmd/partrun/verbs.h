@@ -17,6 +17,9 @@ int verb_history(Options *options, GError **error);
 int verb_prune(Options *options, GError **error);
 int verb_settings(Options *options, GError **error);
 
+/* What partrun starts itself as (background/dispatcher.h). */
+int run_job(const char *state, const char *id, GError **error);
+
 /* Opens the state and finds the run that the first operand names, or the latest. The caller frees both. */
 Run *open_run(const Options *options, Store **store, GError **error);
 

@@ -1,7 +1,11 @@
 #include "base/fd.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static bool waited(int fd, short events)
@@ -58,4 +62,30 @@ void fd_close(int *fd)
 		close(*fd);
 	*fd = -1;
 	errno = cause;
+}
+
+void fd_close_all_on_exec(void)
+{
+#ifdef SYS_close_range
+	const unsigned on_exec = 4;
+	if (syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, on_exec) == 0)
+		return;
+#endif
+	g_autoptr(GArray) fds = fd_list();
+	for (guint i = 0; i < fds->len; i++)
+		fcntl(g_array_index(fds, int, i), F_SETFD, FD_CLOEXEC);
+}
+
+GArray *fd_list(void)
+{
+	GArray *fds = g_array_new(false, false, sizeof(int));
+	DIR *open_ones = opendir("/proc/self/fd");
+	for (const struct dirent *entry; open_ones && (entry = readdir(open_ones));) {
+		int fd = (int)strtol(entry->d_name, NULL, 10);
+		if (fd > STDERR_FILENO && fd != dirfd(open_ones))
+			g_array_append_val(fds, fd);
+	}
+	if (open_ones)
+		closedir(open_ones);
+	return fds;
 }

@@ -1,6 +1,7 @@
 /* Blocking reads and writes. Each fails with errno set, also to EINTR. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -14,6 +15,11 @@ ssize_t fd_read_some(int fd, void *bytes, size_t size);
 bool fd_write_at(int fd, const void *bytes, size_t size, int64_t offset);
 /* A file that ends too soon gives ENODATA. */
 bool fd_read_at(int fd, void *bytes, size_t size, int64_t offset);
+
+/* The open descriptors past the standard ones, as an array of int. */
+GArray *fd_list(void);
+/* Keeps them all from the programs that this one starts. */
+void fd_close_all_on_exec(void);
 
 /* Closes *fd unless it is -1, which it then becomes. Keeps errno. */
 void fd_close(int *fd);

@@ -1,4 +1,5 @@
 /* The second half of runner.h: a run from its beginning to its response. */
+#include "background/dispatcher.h"
 #include "runner/feed.h"
 #include "runner/main_row.h"
 #include "runner/steps.h"
@@ -9,6 +10,8 @@
 
 static bool open_output(Runner *runner, GError **error)
 {
+	if (runner->is_background && !detach_output_open(runner->store, runner->run->id, error))
+		return false;
 	g_autofree char *scratch = store_path(runner->store, FILE_SCRATCH, runner->run->id);
 	runner->scratch = scratch_new(scratch);
 	Archive *archive = NULL;
@@ -32,9 +35,8 @@ static bool begin(Runner *runner, int64_t began_at, GError **error)
 			     store->locks.keeper_fd };
 	if (!(runner->loop = loop_new(error)) || !stop_watch(runner, began_at, error) ||
 	    !(runner->brood = brood_new(runner->loop, &brood, error)) ||
-	    !(run->id ? run_reopen(store, run, error)
-		      : run_begin(store, run, runner->options->detach || options->verb == VERB_SUBMIT,
-				  error)))
+	    !(runner->is_background ||
+	      (run->id ? run_reopen(store, run, error) : run_begin(store, run, false, error))))
 		return false;
 	runner->plan->scope.run = run->id;
 	runner->journal =
@@ -117,6 +119,8 @@ static void conclude(Runner *runner)
 {
 	g_clear_pointer(&runner->brood, brood_free);
 	scratch_empty(runner->scratch);
+	if (runner->is_background)
+		detach_output_close(runner->store, runner->run->id);
 	if (!journal_flush(runner->journal))
 		return;
 	runner->response = ending_record(runner->store, runner->run, runner->stop, &runner->error);
@@ -128,12 +132,18 @@ static void conclude(Runner *runner)
 Conclusion runner_execute(Runner *runner, int64_t began_at)
 {
 	bool can_speak = true;
-	if (!runner->response && begin(runner, began_at, &runner->error)) {
+	bool has_begun = !runner->response && begin(runner, began_at, &runner->error);
+	if (has_begun) {
 		run_phases(runner);
 		can_speak = !sink_is_abandoned(runner->output->errors);
 		conclude(runner);
 	}
 	dismantle(runner);
+	/* A background run has no one to tell but its response. */
+	if (runner->is_background && !has_begun && runner->error)
+		ending_abort(runner->store, runner->run->id, true, runner->error, NULL);
+	if (runner->store->has_jobs)
+		dispatcher_ensure(runner->store, NULL);
 	return (Conclusion){ g_steal_pointer(&runner->response), g_steal_pointer(&runner->error),
 			     runner->signal, can_speak };
 }

@@ -1,7 +1,8 @@
 runner = declare_dependency(
   link_with: static_library('runner',
-    'attempt.c', 'dealing.c', 'execute.c', 'executors.c', 'feed.c', 'graph.c', 'graph_plan.c', 'library.c',
+    'attempt.c', 'dealing.c', 'execute.c', 'executors.c', 'feed.c', 'graph.c', 'graph_plan.c', 'job.c',
+    'library.c',
     'main_row.c', 'mixed.c', 'phase.c', 'plan.c', 'prepare.c', 'progress.c', 'steps.c', 'stop.c',
     'surroundings.c', 'tally.c', 'tasks.c',
-    dependencies: [output, flow, pipe]),
-  dependencies: [output, flow, pipe])
+    dependencies: [output, background, flow, pipe]),
+  dependencies: [output, background, flow, pipe])

@@ -1,10 +1,14 @@
 /* The first half of runner.h: all that comes before a run begins. */
+#include "background/dispatcher.h"
 #include "runner/graph.h"
+#include "runner/job.h"
 #include "runner/steps.h"
 #include "runner/surroundings.h"
 #include "settings/rules.h"
 #include "settings/verb.h"
+#include "store/ending.h"
 
+#include <inttypes.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -51,8 +55,14 @@ static bool open_stores(Runner *runner, GError **error)
 static bool claim_name(Runner *runner, GError **error)
 {
 	const Options *options = runner->options;
-	return !options->name || options->dry_run ||
-	       run_claim_name(runner->store, options->name, options->if_running == IF_RUNNING_WAIT, error);
+	bool waits = options->if_running == IF_RUNNING_WAIT;
+	/* A new job does its waiting in the background. */
+	bool waits_later = waits && options->verb == VERB_SUBMIT && !runner->restored;
+	runner->has_name = !options->name || options->dry_run ||
+			   run_claim_name(runner->store, options->name, waits && !waits_later, error);
+	if (!runner->has_name && waits_later && (*error)->code == ERROR_BUSY)
+		g_clear_error(error);
+	return !*error;
 }
 
 /* A list command is one of the run's steps, and a file may be what the prolog is there to make. */
@@ -120,6 +130,10 @@ Runner *runner_prepare_resume(const Options *options, GError **error)
 	Run *run = runner->run = run_load(store, found->id, error);
 	if (!run)
 		return NULL;
+	if (run_is_waiting(run)) {
+		error_set(error, ERROR_BUSY, "run %" PRId64 " is still waiting to start", run->id);
+		return NULL;
+	}
 	if (run->exit_status == 0)
 		return (runner->response = response_read(store, run->id, error)) ? g_steal_pointer(&runner)
 										 : NULL;
@@ -135,7 +149,33 @@ Runner *runner_prepare_resume(const Options *options, GError **error)
 	    !enter_folder(run->folder, error) ||
 	    (run->fields && !plan_restore(runner->plan, run, store, error)))
 		return NULL;
-	return g_steal_pointer(&runner);
+	Job job = job_of(runner);
+	return runner->options->verb != VERB_SUBMIT || jobs_rejoin(store, run, &job, error)
+		       ? g_steal_pointer(&runner)
+		       : NULL;
+}
+
+static bool prepare_job(Runner *runner, GError **error)
+{
+	Run *run = runner->run;
+	if (!restore_options(runner, run, error) || !enter_folder(run->folder, error))
+		return false;
+	runner->plan = plan_new(runner->options, run);
+	return inherit_steps(runner, error) && steps_make_plan(runner, error);
+}
+
+Runner *runner_prepare_job(const Options *options, int64_t id, GError **error)
+{
+	g_autoptr(Runner) runner = runner_new(options);
+	Store *store = runner->store = runner->past = store_open_existing(options->state, error);
+	runner->run = store ? jobs_start(store, id, error) : NULL;
+	runner->is_background = true;
+	g_autoptr(GError) failure = NULL;
+	if (!runner->run || prepare_job(runner, &failure))
+		return runner->run ? g_steal_pointer(&runner) : NULL;
+	if (ending_abort(store, id, true, failure, error))
+		dispatcher_ensure(store, error);
+	return NULL;
 }
 
 const Options *runner_options(const Runner *runner)

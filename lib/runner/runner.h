@@ -1,6 +1,7 @@
 /* Takes a run from its options to its response. One runner to a process, on its first thread. */
 #pragma once
 
+#include "background/detach.h"
 #include "base/json.h"
 #include "runner/plan.h"
 
@@ -12,6 +13,14 @@ typedef struct Runner Runner;
 Runner *runner_prepare(Options *options, GError **error);
 /* The same for what an earlier run left unfinished. `options` are those of `resume`. */
 Runner *runner_prepare_resume(const Options *options, GError **error);
+
+/* The same for a job whose turn has come. NULL if it has not, or if it cannot start, which is then its
+ * response. `options` hold only the state. */
+Runner *runner_prepare_job(const Options *options, int64_t id, GError **error);
+
+/* Stores the prepared run, and leaves the caller, who learns its id. Takes the detachment. Returns whether it
+ * is to be executed now: a job that must wait its turn is left to the dispatcher. */
+bool runner_detach(Runner *runner, Detachment *detachment, GError **error);
 
 typedef struct {
 	json_t *response; /* NULL if it could not be stored; the caller's */

@@ -19,6 +19,8 @@ struct Runner {
 	const Options *options;
 	Options *restored;
 	uint64_t descriptor_limit;
+	bool has_name;            /* it holds the lock, or needs none */
+	bool is_background;       /* and so is stored before it is executed */
 	unsigned steps_inherited; /* from the earlier runs under its --once key */
 	Store *store;
 	Store *past; /* where earlier runs are: `store`, but in a dry run another or none */

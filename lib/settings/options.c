@@ -123,6 +123,15 @@ static Options *options_for_help(Verb verb)
 	return options;
 }
 
+Options *options_plain(Verb verb, const char *state)
+{
+	Options *options = resolve_begin(verb);
+	assignments_impose(options->assignments, option_find("state"), state,
+			   (Place){ .layer = LAYER_COMMAND_LINE, .origin = ORIGIN_COMMAND_LINE });
+	resolve_store_fields(options);
+	return options;
+}
+
 Options *options_parse(Verb verb, char *const *words, GError **error)
 {
 	g_autoptr(Options) options = resolve_begin(verb);

@@ -182,6 +182,9 @@ typedef struct {
 /* Reads the words after the verb, then the settings files. With --help it checks nothing more. */
 Options *options_parse(Verb verb, char *const *words, GError **error);
 
+/* Only the defaults and this state, whatever any file says. */
+Options *options_plain(Verb verb, const char *state);
+
 /* Takes a setting from a task file. It beats the settings files, and yields to the command line. */
 bool options_adopt(Options *options, const char *key, const char *text, const char *origin, GError **error);
 

@@ -7,6 +7,7 @@ typedef struct {
 } Conflict;
 
 #define FILES_ARE_PLAIN "each file holds its task's output unchanged"
+#define OUTPUT_IS_MERGED "the output is the whole run's"
 #define RECORDS_ARE_WHOLE "each line is one whole record of JSON"
 
 static const Conflict conflicts[] = {
@@ -26,6 +27,8 @@ static const Conflict conflicts[] = {
 	{ "watch", "csv", "the progress is for people to read" },
 	{ "follow", "json", "JSON is printed whole" },
 	{ "output", "json", "the output is printed as it is" },
+	{ "output", "task", OUTPUT_IS_MERGED },
+	{ "output", "thread", OUTPUT_IS_MERGED },
 	{ "persistent", "process", "TM1 runs a process once for each call" },
 	{ "ok-exit", "process", "a TM1 process has no exit status: use --ok-status" },
 	{ "launcher", "process", "a TM1 process runs on its server" },

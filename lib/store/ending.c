@@ -2,6 +2,7 @@
 
 #include "base/scratch.h"
 #include "source/manifest.h"
+#include "store/jobs.h"
 #include "store/past.h"
 #include "store/schema.h"
 
@@ -90,6 +91,7 @@ static json_t *close_run(Store *store, const Run *run, Stop stop, int64_t finish
 	       db_int_unless(main_state == TASK_UNKNOWN ? NO_EXIT_CODE : exit_status, NO_EXIT_CODE),
 	       db_int(finished), db_int(run->id));
 	db_run(db, "DELETE FROM requests WHERE run_id = ?", db_int(run->id));
+	jobs_note_ending(store, run->id, exit_status == 0, stop.reason != STOP_INTERRUPTED);
 	return response;
 }
 
@@ -105,6 +107,36 @@ json_t *ending_record(Store *store, const Run *run, Stop stop, GError **error)
 	return db_commit(&store->db, error) ? g_steal_pointer(&response) : NULL;
 }
 
+static void close_unstarted(Store *store, const Run *run, Stop stop, const char *cause)
+{
+	Db *db = &store->db;
+	db_run(db, "INSERT OR IGNORE INTO tasks(run_id, task, thread_id, attempt) VALUES(?, 0, 0, ?)",
+	       db_int(run->id), db_int(run->attempt));
+	db_run(db, "UPDATE tasks SET state = ? WHERE run_id = ? AND task > 0 AND state = 'scheduled'",
+	       db_text(task_state_name(stop.reason == STOP_CANCELLED ? TASK_CANCELLED : TASK_SKIPPED)),
+	       db_int(run->id));
+	g_autofree char *text = g_utf8_make_valid(cause, -1);
+	db_run(db, "INSERT INTO message VALUES(?, 0, 0, 'error', ?, ?)", db_int(run->id), db_text(text),
+	       db_int(run->attempt));
+	json_decref(close_run(store, run, stop, store_now()));
+}
+
+void ending_unstarted(Store *store, int64_t id, Stop stop, const char *cause)
+{
+	g_autoptr(Run) run = run_load_within(store, id);
+	if (run && run_is_waiting(run))
+		close_unstarted(store, run, stop, cause);
+}
+
+bool ending_abort(Store *store, int64_t id, bool is_ours, const GError *cause, GError **error)
+{
+	db_begin(&store->db, DB_WRITE);
+	g_autoptr(Run) run = run_load_within(store, id);
+	if (run && (is_ours || run_is_waiting(run)))
+		close_unstarted(store, run, (Stop){ STOP_ERROR, cause->code }, cause->message);
+	return db_commit(&store->db, error);
+}
+
 /* A share starts at once, and may have done so before that was recorded. */
 static void close_open_rows(Db *db, const Run *run)
 {
@@ -112,7 +144,7 @@ static void close_open_rows(Db *db, const Run *run)
 	       "UPDATE tasks SET state = 'unknown', attempt = max(attempt, 1), cause = 'nobody saw it end: "
 	       "main died'"
 	       " WHERE run_id = ? AND task > 0 AND state IN " SQL_OPEN_STATES
-	       " AND (state != 'scheduled' OR ? = 'run')",
+	       " AND (state != 'scheduled' OR ? IN ('run', 'submit', 'pipe'))",
 	       db_int(run->id), db_text(run->verb));
 	db_run(db, "UPDATE tasks SET state = 'skipped' WHERE run_id = ? AND state = 'scheduled'",
 	       db_int(run->id));

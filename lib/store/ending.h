@@ -8,6 +8,11 @@
 json_t *ending_preview(Store *store, const Run *run, Stop stop, GError **error);
 json_t *ending_record(Store *store, const Run *run, Stop stop, GError **error);
 
+/* Within a transaction: closes a job that waits, and leaves any other run as it is. For this folder only. */
+void ending_unstarted(Store *store, int64_t id, Stop stop, const char *cause);
+/* Closes a job that could not be started: one that waits, or whose main is the caller. */
+bool ending_abort(Store *store, int64_t id, bool is_ours, const GError *cause, GError **error);
+
 /* Ends, as interrupted, every open run that has no main but perhaps the caller, and clears its scratch
  * folder. So a main must not call it once its own run is open. */
 bool ending_recover(Store *store, GError **error);

@@ -63,6 +63,11 @@ bool lock_take(const Locks *locks, LockKind kind, int64_t key, bool wait, GError
 	return true;
 }
 
+void lock_release(const Locks *locks, LockKind kind, int64_t key)
+{
+	control(locks, kind, key, F_OFD_SETLK, F_UNLCK);
+}
+
 bool lock_outlast(const Locks *locks, LockKind kind, int64_t key, GError **error)
 {
 	return (control(locks, kind, key, F_OFD_SETLKW, F_RDLCK) >= 0 &&

@@ -13,9 +13,10 @@ typedef struct {
 } Locks;
 
 typedef enum {
-	LOCK_MAIN,  /* by run */
-	LOCK_TASKS, /* by run */
-	LOCK_NAME,  /* by lock_key_of_name */
+	LOCK_MAIN,       /* by run */
+	LOCK_TASKS,      /* by run */
+	LOCK_NAME,       /* by lock_key_of_name */
+	LOCK_DISPATCHER, /* with the key 0 */
 } LockKind;
 
 bool locks_open(Locks *locks, const char *path, GError **error);
@@ -25,6 +26,7 @@ int64_t lock_key_of_name(const char *name_key);
 
 /* If another holds the lock, it waits or else fails with an ERROR_BUSY. */
 bool lock_take(const Locks *locks, LockKind kind, int64_t key, bool wait, GError **error);
+void lock_release(const Locks *locks, LockKind kind, int64_t key);
 /* Whether another process holds it. */
 bool lock_is_held(const Locks *locks, LockKind kind, int64_t key);
 /* Waits until none does. */

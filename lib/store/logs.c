@@ -1,7 +1,7 @@
 #include "store/logs.h"
 
 #define SQL_PIECES(table)                                                                                    \
-	"SELECT task, thread_id, element, logs.attempt, stream, position, bytes FROM " table                 \
+	"SELECT task, thread_id, element, logs.attempt, stream, position, bytes, is_tail FROM " table        \
 	" LEFT JOIN tasks USING (run_id, task) WHERE run_id = ?1 AND task BETWEEN ?2 AND ?3"                 \
 	" AND (?4 < 0 OR thread_id = ?4)"
 
@@ -20,6 +20,7 @@ static bool read_pieces(Db *db, const char *sql, int64_t run, TaskFilter filter,
 			.attempt = db_int_at(rows, 3),
 			.stream = db_text_at(rows, 4),
 			.position = db_int_at(rows, 5),
+			.is_tail = db_int_at(rows, 7),
 			.bytes = sqlite3_column_blob(rows, 6),
 		};
 		row.size = (size_t)sqlite3_column_bytes(rows, 6);

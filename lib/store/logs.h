@@ -10,6 +10,7 @@ typedef struct {
 	int64_t attempt;
 	const char *stream; /* stderr, stdout, or for task 0 the step */
 	int64_t position;   /* in the stream; past a cap, bytes before it may be missing */
+	bool is_tail;
 	const char *bytes;
 	size_t size;
 } LogRow;

@@ -39,7 +39,7 @@ static void delete_run(Store *store, int64_t id)
 static bool is_in_use(Store *store, const Run *run, const GArray *ids)
 {
 	g_autofree char *key = run_name_key(run->name);
-	bool in_use = !run->finished && run->attempt == 0;
+	bool in_use = run_is_waiting(run);
 	in_use |= run->once_key && lock_is_held(&store->locks, LOCK_NAME, lock_key_of_name(key));
 	for (guint i = 0; i < ids->len && !in_use; i++)
 		in_use = lock_is_held(&store->locks, LOCK_MAIN, g_array_index(ids, int64_t, i));

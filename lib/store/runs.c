@@ -147,19 +147,24 @@ bool run_claim(Store *store, int64_t id, bool wait, GError **error)
 	return holder && refuse(store, holder, error);
 }
 
-void run_insert(Store *store, Run *run)
+void run_insert(Store *store, Run *run, const char *queue_key)
 {
 	g_autofree char *key = run_name_key(run->name);
+	Db *db = &store->db;
 	run->started = store_now();
-	db_run(&store->db,
+	db_run(db,
 	       "INSERT INTO runs(name, name_key, verb, started, attempt, once_key, task_count, input_ended,"
-	       " steps_done, from_stream, folder, today, definition) VALUES(?, ?, ?, ?, ?, ?, ?, 0, 0, ?, ?, "
+	       " steps_done, from_stream, folder, today, definition, queue_key) VALUES(?, ?, ?, ?, ?, ?, ?, "
+	       "0, 0, ?, ?, ?, "
 	       "?, ?)",
 	       db_text(run->name), db_text(key), db_text(run->verb), db_int(run->started),
 	       db_int(run->attempt), db_text(run->once_key), db_int(run->attempt == 0),
 	       db_int(run->from_stream), db_blob(run->folder, strlen(run->folder)), db_text(run->today),
-	       db_bytes(run->definition));
-	run->id = sqlite3_last_insert_rowid(store->db.handle);
+	       db_bytes(run->definition), db_text(queue_key));
+	run->id = sqlite3_last_insert_rowid(db->handle);
+	/* Before the commit, so that nobody finds the run without its locks and takes it for dead. */
+	if (run->attempt && !db->failure && lock_take(&store->locks, LOCK_MAIN, run->id, true, &db->failure))
+		lock_take(&store->locks, LOCK_TASKS, run->id, true, &db->failure);
 }
 
 bool run_begin(Store *store, Run *run, bool durable, GError **error)
@@ -167,10 +172,7 @@ bool run_begin(Store *store, Run *run, bool durable, GError **error)
 	Db *db = &store->db;
 	run->attempt = 1;
 	db_begin(db, durable ? DB_DURABLE : DB_WRITE);
-	run_insert(store, run);
-	/* Before the commit, so that nobody finds the run without its locks and takes it for dead. */
-	if (!db->failure && lock_take(&store->locks, LOCK_MAIN, run->id, true, &db->failure))
-		lock_take(&store->locks, LOCK_TASKS, run->id, true, &db->failure);
+	run_insert(store, run, NULL);
 	return db_commit(db, error);
 }
 
@@ -206,7 +208,8 @@ void run_distrust(Store *store, const Run *run, int thread, int64_t since, const
 
 bool run_ask_to_cancel(Store *store, int64_t id, GError **error)
 {
-	db_begin(&store->db, DB_WRITE);
+	db_begin(&store->db, DB_DURABLE);
+	ending_unstarted(store, id, (Stop){ .reason = STOP_CANCELLED }, "the run was cancelled");
 	db_run(&store->db,
 	       "INSERT INTO requests SELECT id, 0, 'cancelled' FROM runs WHERE id = ? AND finished IS NULL",
 	       db_int(id));

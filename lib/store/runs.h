@@ -28,6 +28,11 @@ typedef struct {
 	char *details; /* a JSON object whose members the response is to have too, or NULL; not stored */
 } Run;
 
+static inline bool run_is_waiting(const Run *run)
+{
+	return run->attempt == 0 && !run->finished;
+}
+
 /* Accepts NULL. */
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
@@ -48,8 +53,8 @@ bool run_claim(Store *store, int64_t id, bool wait, GError **error);
 
 /* Stores a new run, with the caller as its main, and gives it its id. */
 bool run_begin(Store *store, Run *run, bool durable, GError **error);
-/* The part of that which adds its row, within a transaction. For this folder only. */
-void run_insert(Store *store, Run *run);
+/* The part of that within a transaction. With an attempt of 0 the run gets no main. For this folder only. */
+void run_insert(Store *store, Run *run, const char *queue_key);
 /* Opens a claimed run again. */
 bool run_reopen(Store *store, Run *run, GError **error);
 
@@ -58,7 +63,7 @@ void run_keep_reports(Store *store, const Run *run);
 /* Makes unknown what the thread has completed since that time, which is as from store_now. */
 void run_distrust(Store *store, const Run *run, int thread, int64_t since, const char *cause);
 
-/* Asks the run's main to stop it. */
+/* Asks the run's main to stop it. A job that waits is closed at once. */
 bool run_ask_to_cancel(Store *store, int64_t id, GError **error);
 /* Waits until the run's main and tasks are gone, and sees that its record is closed. */
 bool run_outlast(Store *store, int64_t id, GError **error);

@@ -10,6 +10,8 @@ typedef struct {
 	Db db; /* private */
 	Locks locks;
 	bool throwaway;
+	int64_t ensured_at; /* when a waiter last saw to a dispatcher */
+	bool has_jobs;      /* some waited or ran when a run was last closed here */
 } Store;
 
 /* Makes the state if there is none, and closes the records of runs whose main has died. */

@@ -36,6 +36,8 @@ static void add_in_any_order(Digest *digest, const char *label, const GPtrArray 
 
 static void add_request(Digest *digest, const Options *options)
 {
+	if (!options->url)
+		return;
 	g_autofree char *body = options->body ? request_read_body(options->body, NULL) : NULL;
 	add(digest, "url", options->url);
 	add(digest, "method", options->method);

@@ -69,10 +69,11 @@ assert_order() {
 	assert_file seen failure
 }
 
-@test "a new run under the same --once key runs every step" {
+@test "under one --once key the prolog succeeds once, and on-success runs again only after new work" {
 	partrun each --name load --once key -e a "${STEPS[@]}" -- ./job
 	partrun each --name load --once key -e a "${STEPS[@]}" -- ./job
-	assert_order prolog a on-success epilog prolog on-success epilog
+	partrun each --name load --once key -e a,b "${STEPS[@]}" -- ./job
+	assert_order prolog a on-success epilog epilog b on-success epilog
 }
 
 @test "steps run inside the name's lock" {

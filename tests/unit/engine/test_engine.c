@@ -27,6 +27,7 @@ typedef struct {
 	bool stopped;  /* this attempt had its ACTION_STOP */
 	bool unjudged; /* it has ended, and neither been delivered nor discarded */
 	bool good;     /* it ended well and was never told to stop */
+	bool pledged;
 	bool done_earlier;
 	bool delivering;
 	bool delivered;
@@ -119,13 +120,16 @@ static void start_attempt(World *world, Model *model)
 
 static void end_attempt(World *world, Model *model)
 {
-	static const EndKind kinds[] = { ENDED_OK, ENDED_OK, ENDED_FAILED, ENDED_FAILED, ENDED_UNKNOWN };
+	static const EndKind kinds[] = { ENDED_OK,     ENDED_OK,      ENDED_FAILED,
+					 ENDED_FAILED, ENDED_REFUSED, ENDED_UNKNOWN };
 	if (!model->running)
 		return;
 	EndKind kind = model->started     ? kinds[below(world, G_N_ELEMENTS(kinds))]
 		       : one_in(world, 2) ? ENDED_NO_ROOM
 					  : ENDED_FAILED;
 	int code = kind == ENDED_OK ? 0 : kind == ENDED_UNKNOWN ? NO_EXIT_CODE : 1 + below(world, 2);
+	model->pledged = model->started && one_in(world, 4);
+	model->task->pledge = model->pledged ? PLEDGE_OWN : PLEDGE_NONE;
 	model->ending = (Ending){ kind, code, NULL };
 	model->running = false;
 	model->unjudged = true;
@@ -287,7 +291,7 @@ static void check_verdict(const World *world, const Model *model, TaskState verd
 {
 	const Policy *policy = &world->policy;
 	EndKind kind = model->ending.kind;
-	if (!model->stopped)
+	if (!model->stopped || kind == ENDED_UNKNOWN)
 		expect(verdict == (kind == ENDED_NO_ROOM   ? TASK_SCHEDULED
 				   : kind == ENDED_UNKNOWN ? TASK_UNKNOWN
 							   : TASK_FAILED));
@@ -301,7 +305,11 @@ static void check_verdict(const World *world, const Model *model, TaskState verd
 
 static bool is_worth_retrying(const World *world, const Model *model)
 {
-	return !world->policy.retry_on.given || (!model->stopped && model->ending.exit_code == RETRIED_CODE);
+	EndKind kind = model->ending.kind;
+	if (model->pledged && (kind == ENDED_OK || kind == ENDED_UNKNOWN))
+		return false;
+	return world->policy.retry_on.given ? !model->stopped && model->ending.exit_code == RETRIED_CODE
+					    : model->stopped || kind != ENDED_REFUSED;
 }
 
 static void on_discard(const World *world, Model *model, TaskState verdict)

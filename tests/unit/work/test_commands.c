@@ -73,7 +73,10 @@ static void attributes_are_fields(void **state)
 	assert_string_equal(fixture_variable(f, "PARTRUN_FIELD_CODE"), "N");
 	assert_refused(fixture_run(f, WORDS("x", "{thread}")), "write {THREAD}");
 	f->scope.fields = (const char *[]){ "a b", "A-B", NULL };
-	assert_refused(fixture_run(f, WORDS("x")), "PARTRUN_FIELD_A_B");
+	assert_false(g_str_has_prefix(fixture_run(f, WORDS("x", "{a b}", "{A-B}")), "x|{"));
+	assert_null(fixture_variable(f, "PARTRUN_FIELD_A_B"));
+	f->scope.fields = (const char *[]){ "code", "CODE", NULL };
+	assert_refused(fixture_run(f, WORDS("x")), "PARTRUN_FIELD_CODE");
 }
 
 static void a_tuple_is_appended_as_its_members(void **state)
