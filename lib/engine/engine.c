@@ -341,6 +341,9 @@ void engine_ended(Engine *engine, Task *task, const Ending *ending, int64_t now)
 		task->pledge = PLEDGE_NONE;
 	if (ending->kind == ENDED_AWAY && !told_to_stop) {
 		put_back(engine, task, 0, now);
+		/* At once, so that it keeps its place at the head. */
+		if (task->stage == STAGE_WAITING)
+			set_stage(engine, task, STAGE_QUEUED);
 		return;
 	}
 	if (ending->kind != ENDED_NO_ROOM) {

@@ -43,7 +43,7 @@ static char *user_path(const char *xdg_variable, const char *in_home, const char
 	return g_build_filename(home_folder(), in_home, leaf, NULL);
 }
 
-static char *path_from(const char *folder, const char *path)
+char *files_path_from(const char *folder, const char *path)
 {
 	if (g_str_equal(path, "~") || g_str_has_prefix(path, "~/"))
 		return g_build_filename(home_folder(), path + 1, NULL);
@@ -119,7 +119,7 @@ static bool read_key(SettingsFile *file, const IniEntry *entry, GError **error)
 	g_autofree char *folder = g_path_get_dirname(file->path);
 	static const char *const paths[] = { "state", "tm1-config", "cacert", "cert", "key", NULL };
 	g_autofree char *path =
-		is_text && g_strv_contains(paths, option->name) ? path_from(folder, value.text) : NULL;
+		is_text && g_strv_contains(paths, option->name) ? files_path_from(folder, value.text) : NULL;
 	Layer first = file->run ? LAYER_RUN_SECTION : LAYER_DEFAULTS_SECTION;
 	Place place = { .layer = first + file->rank, .origin = entry->origin, .run = file->run };
 	return assignments_add(file->assignments, option, path ? path : entry->value, place, error);
@@ -178,6 +178,6 @@ void files_settle_state(Assignments *assignments)
 	}
 	g_autofree char *usual = path ? NULL : user_path("XDG_STATE_HOME", ".local/state", "partrun");
 	g_autofree char *here = g_get_current_dir();
-	g_autofree char *absolute = path_from(here, path ? path : usual);
+	g_autofree char *absolute = files_path_from(here, path ? path : usual);
 	assignments_impose(assignments, said->option, absolute, place);
 }

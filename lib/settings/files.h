@@ -8,3 +8,6 @@ bool files_read(Options *options, GError **error);
 
 /* Makes `state` an absolute path, from $PARTRUN_STATE or the user's folders where nothing stronger says. */
 void files_settle_state(Assignments *assignments);
+
+/* A path as a file in `folder` gives it, which may begin with ~/. The caller frees the result. */
+char *files_path_from(const char *folder, const char *path);

@@ -46,6 +46,12 @@ static bool is_blank_or_comment(const char *text)
 	return !first || first == '#' || first == ';';
 }
 
+/* What an error shows of a line or a value: those of an instance may hold a password. */
+static const char *shown(const char *section, const char *text)
+{
+	return section && g_str_has_prefix(section, "instance") ? "..." : text;
+}
+
 static int stay_silent(const char *format G_GNUC_UNUSED, ...)
 {
 	return 0;
@@ -76,7 +82,8 @@ static dictionary *load_line(const Reader *reader, const char *line, GError **er
 	g_autoptr(dictionary) parsed = iniparser_load(path);
 	if (parsed && parsed->n == 1)
 		return g_steal_pointer(&parsed);
-	error_set(error, ERROR_INPUT, "\"%s\" is not KEY = VALUE, a [section] or a # comment", line);
+	error_set(error, ERROR_INPUT, "\"%s\" is not KEY = VALUE, a [section] or a # comment",
+		  shown(reader->section, line));
 	return NULL;
 }
 
@@ -129,7 +136,8 @@ static bool check_unchanged(const char *written, IniEntry *entry, GError **error
 	const char *after = g_str_has_prefix(written, whole) ? written + strlen(whole) : NULL;
 	if (!after || !is_blank_or_comment(after) || (*after && !g_ascii_isspace(*after)))
 		return error_set(error, ERROR_INPUT, "%s: %s would be read as \"%s\"; " INI_VERBATIM_ADVICE,
-				 entry->key, written, entry->value);
+				 entry->key, shown(entry->section, written),
+				 shown(entry->section, entry->value));
 	entry->maybe_cut = *after && (!quoted || after[strspn(after, BLANKS)] == ';');
 	return true;
 }
@@ -149,7 +157,7 @@ static bool read_value(Reader *reader, char *line, IniEntry *entry, GError **err
 		return error_set(
 			error, ERROR_INPUT,
 			"\"%s\" ends in a backslash, which does not continue a value; " INI_VERBATIM_ADVICE,
-			line);
+			shown(reader->section, line));
 	g_autoptr(dictionary) parsed = load_line(reader, line, error);
 	if (!parsed)
 		return false;

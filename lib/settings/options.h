@@ -120,6 +120,7 @@ typedef struct {
 
 	Launcher launcher;
 	GPtrArray *slurm_options; /* never NULL */
+	int64_t node_timeout_ms;
 
 	/* Threads, with -j and --threads resolved: under --threads 1 there is no child, and main works. */
 	int64_t children;

@@ -116,6 +116,9 @@ const Option option_table[] = {
 	{ .name = "slurm-option", .type = TYPE_LIST, .field = FIELD(slurm_options), .verbs = SPAWNERS | RESUME,
 	  .flags = SETTING, OFF, .group = GROUP_THREADS, .argument = "OPTION",
 	  .help = "pass OPTION on to srun; may be repeated" },
+	{ .name = "node-timeout", .type = TYPE_DURATION, .field = FIELD(node_timeout_ms), .verbs = SPAWNERS | RESUME,
+	  .flags = SETTING, .preset = "1m", .least = 1000, .group = GROUP_THREADS, .argument = "T",
+	  .help = "under Slurm, how long main and a node may be out of touch" },
 
 	{ .name = "detach", .type = TYPE_SWITCH, .field = FIELD(detach), .verbs = LISTERS | FLOW | RESUME,
 	  .flags = UNSAVED, .group = GROUP_BACKGROUND, .help = "print the run's id, and go on in the background" },
@@ -153,7 +156,7 @@ const Option option_table[] = {
 	  .help = "how to read the source" },
 	{ .name = "null", .letter = '0', .type = TYPE_SWITCH, .field = SPEC(nul_separated),
 	  .verbs = LISTERS | PIPE, .group = GROUP_DIMENSION, .help = "elements are NUL-separated and byte-exact" },
-	{ .name = "encoding", .type = TYPE_TEXT, .field = SPEC(encoding), .verbs = LISTERS,
+	{ .name = "encoding", .type = TYPE_TEXT, .field = SPEC(encoding), .verbs = LISTERS | FLOW,
 	  .group = GROUP_DIMENSION, .argument = "NAME",
 	  .help = "the character set of text that is not UTF-8" },
 	{ .name = "column", .type = TYPE_TEXT, .field = SPEC(column), .verbs = LISTERS,

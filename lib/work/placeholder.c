@@ -142,6 +142,9 @@ bool placeholder_check(const Glossary *glossary, const Placeholder *placeholder,
 	const Scope *scope = glossary->scope;
 	if (!check_unambiguous(glossary, placeholder, error))
 		return false;
+	/* In the name of its output file, a flow's task stands for the element. */
+	if (scope->options->verb == VERB_FLOW && !for_process && (placeholder->kind & USES_TEXT))
+		return true;
 	const char *objection = options_by_element(scope->options)
 					? objection_under_each(scope, placeholder->kind, for_process)
 					: objection_under_run(scope->options, placeholder->kind);
