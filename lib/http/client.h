@@ -1,6 +1,6 @@
 /* HTTP transfers on the loop, any number at once. libcurl is loaded for the first client, so that no other
  * verb pays for it. A client never sends a request twice by itself if the method is unsafe to repeat, never
- * times anything, speaks only http and https, and takes no header to another origin. Loop thread only. */
+ * times anything, speaks only http and https, and takes no credential to another origin. Loop thread only. */
 #pragma once
 
 #include "loop/loop.h"
@@ -16,14 +16,15 @@ typedef struct {
 	const char *cert;
 	const char *cert_key;
 	int64_t redirects;
+	bool repeatable;     /* every request may be sent twice, whatever its method */
+	int64_t connections; /* how many there are descriptors for, or 0 for plenty */
 } ClientSetup;
 
 typedef enum {
 	TRANSFER_WHOLE,   /* an answer came, to its end, whatever its status */
 	TRANSFER_UNSENT,  /* no server can have seen the request; another try may do better */
-	TRANSFER_REFUSED, /* likewise, and it would fail again: a bad URL, a certificate that is not trusted
-			   */
-	TRANSFER_NO_ROOM, /* likewise, for want of descriptors or ports */
+	TRANSFER_REFUSED, /* it had no effect, and would fail again: a bad URL, an untrusted certificate */
+	TRANSFER_NO_ROOM, /* unsent, for want of descriptors or ports */
 	TRANSFER_BROKEN,  /* it may have arrived, and no whole answer came */
 } TransferOutcome;
 
@@ -31,6 +32,7 @@ typedef struct {
 	TransferOutcome outcome;
 	int status;        /* 0 if none came */
 	const char *cause; /* unless it is whole; equal causes read the same, and hold no credential */
+	bool accepted;     /* it was carried out, and all this is about the page that its 303 pointed to */
 } TransferEnd;
 
 /* None comes from within a call to the client. Only `ended` may call it. All but that one may be NULL. */

@@ -1,5 +1,10 @@
-# libcurl is loaded when it is first needed, so only its header is used here.
-curl_header = dependency('libcurl').partial_dependency(compile_args: true, includes: true)
+# These are loaded when they are first needed, so only their headers are used here.
+http_headers = []
+foreach library : [dependency('libcurl', version: '>=7.80'), dependency('zlib')]
+  http_headers += library.partial_dependency(compile_args: true, includes: true)
+endforeach
+dl = cc.find_library('dl', required: false)
 http = declare_dependency(
-  link_with: static_library('http', 'requests.c', dependencies: [executor, curl_header]),
-  dependencies: executor)
+  link_with: static_library('http', 'answer.c', 'client.c', 'failure.c', 'lanes.c', 'libcurl.c', 'outgoing.c',
+    'requests.c', 'status.c', 'trust.c', 'url.c', dependencies: [executor, http_headers]),
+  dependencies: [executor, dl])

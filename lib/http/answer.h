@@ -1,0 +1,32 @@
+/* An answer as it comes in: its status, its headers, and its body unpacked. libcurl could unpack it, but
+ * takes a packed body that stops short for a whole one. For this folder only. */
+#pragma once
+
+#include "http/libcurl.h"
+
+#define ANSWER_ENCODINGS "gzip"
+
+typedef struct {
+	int status;       /* 0 until a final one has come */
+	GString *headers; /* name, NUL, value, NUL, and so on */
+	bool has_body;
+	z_stream *packed;
+	bool pack_ended;
+} Answer;
+
+typedef void (*AnswerReader)(void *context, const char *bytes, size_t size);
+
+void answer_init(Answer *answer);
+/* Makes it ready for another. */
+void answer_reset(Answer *answer);
+void answer_clear(Answer *answer);
+
+/* Takes one line of the head, with its line end. */
+void answer_add_line(Answer *answer, const char *line, size_t size);
+/* The value of the header of that name, counting equal ones from 0, or NULL. */
+const char *answer_header(const Answer *answer, const char *name, size_t index);
+
+/* Passes on what these bytes of the body unpack to. Fails if they are damaged. */
+bool answer_add_body(Answer *answer, const char *bytes, size_t size, AnswerReader read, void *context);
+/* Whether the body so far stops in the middle of packed data. */
+bool answer_is_cut(const Answer *answer);

@@ -1,0 +1,410 @@
+#include "http/client.h"
+
+#include "http/answer.h"
+#include "http/failure.h"
+#include "http/lanes.h"
+#include "http/outgoing.h"
+#include "http/status.h"
+#include "http/trust.h"
+#include "http/url.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+	/* Fewer than the 100 streams that HTTP/2 servers allow, so a lane needs one such connection. */
+	LANE_SEATS = 64,
+	/* Each look-up of a name takes a thread and three descriptors. */
+	SEATS_PER_LOOKUP = 2,
+	NO_TIME_LIMIT_S = 24 * 24 * 3600,
+	/* A server may close an idle connection just as a request sets out, which leaves a POST in doubt. */
+	IDLE_S_BEFORE_POST = 1,
+	IDLE_S = 118,
+	SMALL_BODY = 64 * 1024,
+};
+
+struct Client {
+	Loop *loop;
+	ClientSetup setup;
+	Lanes *lanes;
+	CURLSH *share;
+	Trust trust;
+	GPtrArray *spare; /* transfers that have ended; the latest one's lane has a connection to offer */
+	GBytes *last_body;
+	int spare_lookups;
+	GQueue parked; /* transfers that wait for their turn to look up a name */
+	Timer unpark;
+};
+
+/* One request of a transfer, which makes several if it is redirected. */
+typedef struct {
+	bool once;
+	bool sent;
+	bool turned_away; /* from looking up a name */
+	int os_error;
+} Hop;
+
+struct Transfer {
+	Client *client;
+	CURL *easy;
+	Lane *lane;
+	Outgoing request;
+	Answer answer;
+	const TransferEvents *events;
+	void *context;
+	Hop hop;
+	int64_t redirects;
+	bool connected;
+	bool accepted;
+	bool looks_up;
+	curl_off_t uploaded;
+	GList parked;
+	char detail[CURL_ERROR_SIZE];
+};
+
+static void end_lookup(Transfer *transfer)
+{
+	Client *client = transfer->client;
+	if (!transfer->looks_up)
+		return;
+	transfer->looks_up = false;
+	client->spare_lookups++;
+	if (client->parked.head)
+		loop_schedule(client->loop, &client->unpark, 0);
+}
+
+/* libcurl would start a thread for each of a thousand requests. Those that wait here find the name cached. */
+static int on_lookup(void *resolver G_GNUC_UNUSED, void *unused G_GNUC_UNUSED, void *context)
+{
+	Transfer *transfer = context;
+	end_lookup(transfer);
+	transfer->looks_up = transfer->client->spare_lookups > 0;
+	transfer->client->spare_lookups -= transfer->looks_up;
+	return transfer->hop.turned_away = !transfer->looks_up;
+}
+
+static void on_unpark(void *context)
+{
+	Client *client = context;
+	while (client->parked.head && client->spare_lookups > 0) {
+		Transfer *transfer = g_steal_pointer(&g_queue_pop_head_link(&client->parked)->data);
+		transfer->hop.turned_away = false;
+		lane_add(transfer->lane, transfer->easy);
+		lane_drive(transfer->lane);
+	}
+}
+
+static int on_open(void *context, curlsocktype purpose G_GNUC_UNUSED, struct curl_sockaddr *address)
+{
+	Transfer *transfer = context;
+	end_lookup(transfer);
+	int fd = lane_open_socket(transfer->lane, address);
+	if (fd < 0 && errno != EAFNOSUPPORT)
+		transfer->hop.os_error = errno;
+	return fd;
+}
+
+/* It comes a second time when libcurl sets out to repeat a request whose reused connection has died. */
+static int on_connected(void *context, char *address G_GNUC_UNUSED, char *own_address G_GNUC_UNUSED,
+			int port G_GNUC_UNUSED, int own_port G_GNUC_UNUSED)
+{
+	Transfer *transfer = context;
+	if (transfer->hop.sent && transfer->hop.once)
+		return CURL_PREREQFUNC_ABORT;
+	transfer->hop.sent = true;
+	transfer->hop.os_error = 0;
+	if (!transfer->connected && transfer->events->connected)
+		transfer->events->connected(transfer->context);
+	transfer->connected = true;
+	return CURL_PREREQFUNC_OK;
+}
+
+static void tell_alive(const Transfer *transfer)
+{
+	if (transfer->events->alive)
+		transfer->events->alive(transfer->context);
+}
+
+static int on_progress(void *context, curl_off_t to_get G_GNUC_UNUSED, curl_off_t got G_GNUC_UNUSED,
+		       curl_off_t to_send G_GNUC_UNUSED, curl_off_t sent)
+{
+	Transfer *transfer = context;
+	if (sent > transfer->uploaded)
+		tell_alive(transfer);
+	transfer->uploaded = sent;
+	return 0;
+}
+
+static size_t on_header(char *line, size_t one G_GNUC_UNUSED, size_t size, void *context)
+{
+	Transfer *transfer = context;
+	answer_add_line(&transfer->answer, line, size);
+	tell_alive(transfer);
+	return size;
+}
+
+static bool is_redirected(const Transfer *transfer)
+{
+	return transfer->client->setup.redirects > 0 &&
+	       outgoing_follows(&transfer->request, transfer->answer.status) &&
+	       answer_header(&transfer->answer, "Location", 0);
+}
+
+static size_t on_body(char *bytes, size_t one G_GNUC_UNUSED, size_t size, void *context)
+{
+	Transfer *transfer = context;
+	if (!transfer->events->body || is_redirected(transfer))
+		return size;
+	lane_throttle(transfer->lane);
+	return answer_add_body(&transfer->answer, bytes, size, transfer->events->body, transfer->context)
+		       ? size
+		       : 0;
+}
+
+static void set_callbacks(Transfer *transfer)
+{
+	const struct {
+		CURLoption function;
+		CURLoption data;
+		void *callback;
+	} callbacks[] = {
+		{ CURLOPT_RESOLVER_START_FUNCTION, CURLOPT_RESOLVER_START_DATA, on_lookup },
+		{ CURLOPT_OPENSOCKETFUNCTION, CURLOPT_OPENSOCKETDATA, on_open },
+		{ CURLOPT_PREREQFUNCTION, CURLOPT_PREREQDATA, on_connected },
+		{ CURLOPT_XFERINFOFUNCTION, CURLOPT_XFERINFODATA, on_progress },
+		{ CURLOPT_HEADERFUNCTION, CURLOPT_HEADERDATA, on_header },
+		{ CURLOPT_WRITEFUNCTION, CURLOPT_WRITEDATA, on_body },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(callbacks); i++) {
+		if (libcurl.set(transfer->easy, callbacks[i].function, callbacks[i].callback) != CURLE_OK)
+			g_error("this libcurl is older than the one that partrun was built for");
+		libcurl.set(transfer->easy, callbacks[i].data, transfer);
+	}
+	libcurl.set(transfer->easy, CURLOPT_PRIVATE, transfer);
+	libcurl.set(transfer->easy, CURLOPT_ERRORBUFFER, transfer->detail);
+}
+
+static void set_tls(Client *client, CURL *easy)
+{
+	const ClientSetup *setup = &client->setup;
+	libcurl.set(easy, CURLOPT_CAINFO, NULL);
+	libcurl.set(easy, CURLOPT_CAPATH, NULL);
+	libcurl.set(easy, CURLOPT_SSL_VERIFYPEER, (long)setup->verify);
+	libcurl.set(easy, CURLOPT_SSL_VERIFYHOST, setup->verify ? 2L : 0L);
+	if (setup->verify)
+		trust_apply(&client->trust, easy);
+	libcurl.set(easy, CURLOPT_SSLCERT, setup->cert);
+	libcurl.set(easy, CURLOPT_SSLKEY, setup->cert_key);
+	/* Or OpenSSL would ask at the terminal, once for each connection. */
+	libcurl.set(easy, CURLOPT_KEYPASSWD, setup->cert ? "" : NULL);
+}
+
+static Transfer *transfer_new(Client *client)
+{
+	Transfer *transfer = g_new0(Transfer, 1);
+	CURL *easy = transfer->easy = libcurl.curl_easy_init();
+	transfer->client = client;
+	transfer->lane = lanes_seat(client->lanes, easy);
+	outgoing_init(&transfer->request);
+	answer_init(&transfer->answer);
+	set_callbacks(transfer);
+	set_tls(client, easy);
+	libcurl.set(easy, CURLOPT_SHARE, client->share);
+	libcurl.set(easy, CURLOPT_NOSIGNAL, 1L);
+	libcurl.set(easy, CURLOPT_CONNECTTIMEOUT, (long)NO_TIME_LIMIT_S);
+	libcurl.set(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+	libcurl.set(easy, CURLOPT_USERAGENT, "partrun/" PARTRUN_VERSION);
+	libcurl.set(easy, CURLOPT_ACCEPT_ENCODING, ANSWER_ENCODINGS);
+	libcurl.set(easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+	libcurl.set(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+	/* Or an abort would hold up the loop until the name server has answered. */
+	libcurl.set(easy, CURLOPT_QUICK_EXIT, 1L);
+#endif
+	return transfer;
+}
+
+static void transfer_free(void *context, void *unused G_GNUC_UNUSED)
+{
+	Transfer *transfer = context;
+	libcurl.curl_easy_cleanup(transfer->easy);
+	outgoing_clear(&transfer->request);
+	answer_clear(&transfer->answer);
+	g_free(transfer);
+}
+
+static void begin_hop(Transfer *transfer)
+{
+	Outgoing *request = &transfer->request;
+	CURL *easy = transfer->easy;
+	bool once = !transfer->client->setup.repeatable && !method_is_repeatable(request->method->str);
+	transfer->hop = (Hop){ .once = once };
+	answer_reset(&transfer->answer);
+	outgoing_apply(request, easy);
+	/* An HTTP/2 server retires a connection by refusing streams, which libcurl does not tell from their
+	 * loss. */
+	bool multiplexes = !once && url_is_https(request->url->str);
+	libcurl.set(easy, CURLOPT_HTTP_VERSION,
+		    (long)(multiplexes ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1));
+	libcurl.set(easy, CURLOPT_PIPEWAIT, (long)multiplexes);
+	libcurl.set(easy, CURLOPT_MAXAGE_CONN, (long)(once ? IDLE_S_BEFORE_POST : IDLE_S));
+	libcurl.set(easy, CURLOPT_NOPROGRESS,
+		    (long)(!request->body || g_bytes_get_size(request->body) < SMALL_BODY));
+	lane_add(transfer->lane, easy);
+}
+
+static void retire(Transfer *transfer)
+{
+	answer_reset(&transfer->answer);
+	g_clear_pointer(&transfer->request.body, g_bytes_unref);
+	g_ptr_array_add(transfer->client->spare, transfer);
+}
+
+static void finish(Transfer *transfer, TransferOutcome outcome, const char *cause)
+{
+	bool seen = transfer->accepted || (transfer->hop.sent && transfer->hop.once);
+	TransferEnd end = {
+		.outcome = seen && outcome != TRANSFER_WHOLE ? TRANSFER_BROKEN : outcome,
+		.status = transfer->answer.status,
+		.cause = cause,
+		.accepted = transfer->accepted,
+	};
+	transfer->events->ended(transfer->context, transfer, &end);
+	retire(transfer);
+}
+
+static void fail(Transfer *transfer, CURLcode code)
+{
+	long os_error = transfer->hop.os_error;
+	if (!os_error && code == CURLE_COULDNT_CONNECT)
+		libcurl.get(transfer->easy, CURLINFO_OS_ERRNO, &os_error);
+	bool no_room =
+		os_error == EMFILE || os_error == ENFILE || os_error == ENOBUFS || os_error == EADDRNOTAVAIL;
+	g_autofree char *cause = failure_describe(code, (int)os_error, transfer->detail);
+	finish(transfer,
+	       failure_would_recur(code) ? TRANSFER_REFUSED
+	       : transfer->hop.sent      ? TRANSFER_BROKEN
+	       : no_room                 ? TRANSFER_NO_ROOM
+					 : TRANSFER_UNSENT,
+	       cause);
+}
+
+static void follow(Transfer *transfer)
+{
+	int status = transfer->answer.status;
+	transfer->accepted |= transfer->hop.once && status == STATUS_SEE_OTHER;
+	transfer->hop.sent = false;
+	const char *url = NULL;
+	libcurl.get(transfer->easy, CURLINFO_REDIRECT_URL, &url);
+	if (!url || !(url_is_http(url) || url_is_https(url))) {
+		finish(transfer, TRANSFER_REFUSED, "it was redirected to a URL that is not http or https");
+	} else if (transfer->redirects++ == transfer->client->setup.redirects) {
+		fail(transfer, CURLE_TOO_MANY_REDIRECTS);
+	} else {
+		outgoing_redirect(&transfer->request, status, url);
+		begin_hop(transfer);
+	}
+}
+
+static void on_done(void *context, CURLcode code)
+{
+	Transfer *transfer = context;
+	Client *client = transfer->client;
+	end_lookup(transfer);
+	if (transfer->hop.turned_away) {
+		transfer->parked.data = transfer;
+		g_queue_push_tail_link(&client->parked, &transfer->parked);
+		loop_schedule(client->loop, &client->unpark, 0);
+	} else if (code != CURLE_OK) {
+		fail(transfer, code);
+	} else if (!transfer->answer.status || answer_is_cut(&transfer->answer)) {
+		fail(transfer, CURLE_PARTIAL_FILE);
+	} else if (is_redirected(transfer)) {
+		follow(transfer);
+	} else {
+		finish(transfer, TRANSFER_WHOLE, NULL);
+	}
+}
+
+Client *client_new(Loop *loop, const ClientSetup *setup, GError **error)
+{
+	Trust trust = { .file = setup->cacert };
+	if (!libcurl_load(error) || (setup->verify && setup->cacert && !trust_load(&trust, error)))
+		return NULL;
+	int seats = setup->connections ? (int)MIN(setup->connections, LANE_SEATS) : LANE_SEATS;
+	Client *client = g_new(Client, 1);
+	*client = (Client){ .loop = loop,
+			    .setup = *setup,
+			    .lanes = lanes_new(loop, seats, on_done),
+			    .share = libcurl.curl_share_init(),
+			    .trust = trust,
+			    .spare = g_ptr_array_new(),
+			    .spare_lookups = MAX(seats / SEATS_PER_LOOKUP, 1),
+			    .unpark = { .fire = on_unpark, .context = client } };
+	libcurl.set_share(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_DNS);
+	libcurl.set_share(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+	return client;
+}
+
+void client_free(Client *client)
+{
+	if (!client)
+		return;
+	g_ptr_array_foreach(client->spare, transfer_free, NULL);
+	g_ptr_array_unref(client->spare);
+	lanes_free(client->lanes);
+	libcurl.curl_share_cleanup(client->share);
+	trust_clear(&client->trust);
+	g_bytes_unref(client->last_body);
+	loop_schedule(client->loop, &client->unpark, NEVER);
+	g_free(client);
+}
+
+/* A thousand requests with one large body hold it once. */
+static GBytes *share_body(Client *client, const GString *body)
+{
+	gsize size = 0;
+	const void *last = client->last_body ? g_bytes_get_data(client->last_body, &size) : NULL;
+	if (!last || size != body->len || memcmp(last, body->str, size) != 0) {
+		g_bytes_unref(client->last_body);
+		client->last_body = g_bytes_new(body->str, body->len);
+	}
+	return client->last_body;
+}
+
+Transfer *client_send(Client *client, const Request *request, const TransferEvents *events, void *context)
+{
+	GPtrArray *spare = client->spare;
+	Transfer *transfer =
+		spare->len ? g_ptr_array_remove_index_fast(spare, spare->len - 1) : transfer_new(client);
+	transfer->events = events;
+	transfer->context = context;
+	transfer->redirects = transfer->uploaded = 0;
+	transfer->connected = transfer->accepted = false;
+	outgoing_set(&transfer->request, request, request->body ? share_body(client, request->body) : NULL);
+	begin_hop(transfer);
+	return transfer;
+}
+
+void client_pause(Client *client, bool paused)
+{
+	lanes_pause(client->lanes, paused);
+}
+
+const char *transfer_header(Transfer *transfer, const char *name, size_t index)
+{
+	return answer_header(&transfer->answer, name, index);
+}
+
+bool transfer_abort(Transfer *transfer)
+{
+	static const TransferEvents none;
+	transfer->events = &none;
+	if (g_steal_pointer(&transfer->parked.data))
+		g_queue_unlink(&transfer->client->parked, &transfer->parked);
+	else
+		lane_remove(transfer->lane, transfer->easy);
+	end_lookup(transfer);
+	retire(transfer);
+	return transfer->hop.sent || transfer->accepted;
+}

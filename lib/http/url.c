@@ -1,0 +1,58 @@
+#include "http/url.h"
+
+#include <string.h>
+
+typedef struct {
+	const char *user; /* with its @; the same as `host` if there is none */
+	const char *host;
+	const char *path;
+} Parts;
+
+static Parts split(const char *url)
+{
+	const char *user = strchr(url, ':') + strlen("://");
+	size_t length = strcspn(user, "/?#");
+	const char *at = memrchr(user, '@', length);
+	return (Parts){ user, at ? at + 1 : user, user + length };
+}
+
+bool url_is_http(const char *url)
+{
+	return g_ascii_strncasecmp(url, "http://", strlen("http://")) == 0;
+}
+
+bool url_is_https(const char *url)
+{
+	return g_ascii_strncasecmp(url, "https://", strlen("https://")) == 0;
+}
+
+char *url_origin(const char *url)
+{
+	Parts parts = split(url);
+	GString *origin = g_string_new_len(url, parts.user - url);
+	g_string_ascii_down(g_string_append_len(origin, parts.host, parts.path - parts.host));
+	const char *usual_port = url_is_https(url) ? ":443" : ":80";
+	if (g_str_has_suffix(origin->str, usual_port))
+		g_string_truncate(origin, origin->len - strlen(usual_port));
+	return g_string_free(origin, false);
+}
+
+void url_assign(GString *out, const char *url)
+{
+	const char *at = split(url).path;
+	g_string_append_len(g_string_truncate(out, 0), url, at - url);
+	for (; *at; at++) {
+		if (*at == ' ' || (guchar)*at > 0x7f)
+			g_string_append_printf(out, "%%%02X", (guchar)*at);
+		else
+			g_string_append_c(out, *at);
+	}
+}
+
+void url_inherit_user(GString *url, const char *other)
+{
+	Parts own = split(url->str);
+	Parts given = split(other);
+	if (own.user == own.host)
+		g_string_insert_len(url, own.user - url->str, given.user, given.host - given.user);
+}
