@@ -54,19 +54,6 @@ static int spawn(char **words, char **environment, pid_t *pid)
 	return failure;
 }
 
-/* It outlives the job that brought it about, whose secrets it has no business with. */
-static char **plain_environment(void)
-{
-	char **kept = g_new0(char *, 1);
-	for (char **variable = environ; *variable; variable++) {
-		g_autofree char *name = g_strndup(*variable, strcspn(*variable, "="));
-		if (g_str_has_prefix(name, "LD_") || g_str_has_suffix(name, "SAN_OPTIONS") ||
-		    g_str_equal(name, "G_SLICE"))
-			kept = g_environ_setenv(kept, name, g_getenv(name), true);
-	}
-	return kept;
-}
-
 bool dispatcher_ensure(Store *store, GError **error)
 {
 	if (lock_is_held(&store->locks, LOCK_DISPATCHER, 0) || !jobs_are_waiting(store))
@@ -75,7 +62,6 @@ bool dispatcher_ensure(Store *store, GError **error)
 	if (!program)
 		return false;
 	fd_close_all_on_exec();
-	g_auto(GStrv) environment = plain_environment();
 	errno = spawn((char *[]){ program, DISPATCHER_WORD, store->folder, NULL }, environment,
 		      &(pid_t){ 0 });
 	return !errno || error_set_errno(error, ERROR_SYSTEM, "cannot start the jobs that wait");
