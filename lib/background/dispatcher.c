@@ -62,8 +62,7 @@ bool dispatcher_ensure(Store *store, GError **error)
 	if (!program)
 		return false;
 	fd_close_all_on_exec();
-	errno = spawn((char *[]){ program, DISPATCHER_WORD, store->folder, NULL }, environment,
-		      &(pid_t){ 0 });
+	errno = spawn((char *[]){ program, DISPATCHER_WORD, store->folder, NULL }, environ, &(pid_t){ 0 });
 	return !errno || error_set_errno(error, ERROR_SYSTEM, "cannot start the jobs that wait");
 }
 
