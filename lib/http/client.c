@@ -10,10 +10,12 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
 	/* Fewer than the 100 streams that HTTP/2 servers allow, so a lane needs one such connection. */
 	LANE_SEATS = 64,
+	DESCRIPTORS_PER_SEAT = 16,
 	/* Each look-up of a name takes a thread and three descriptors. */
 	SEATS_PER_LOOKUP = 2,
 	NO_TIME_LIMIT_S = 24 * 24 * 3600,
@@ -57,6 +59,7 @@ struct Transfer {
 	bool connected;
 	bool accepted;
 	bool looks_up;
+	bool worn; /* libcurl repeats only five requests in a handle's life, and this one has used up some */
 	curl_off_t uploaded;
 	GList parked;
 	char detail[CURL_ERROR_SIZE];
@@ -111,6 +114,7 @@ static int on_connected(void *context, char *address G_GNUC_UNUSED, char *own_ad
 	Transfer *transfer = context;
 	if (transfer->hop.sent && transfer->hop.once)
 		return CURL_PREREQFUNC_ABORT;
+	transfer->worn |= transfer->hop.sent;
 	transfer->hop.sent = true;
 	transfer->hop.os_error = 0;
 	if (!transfer->connected && transfer->events->connected)
@@ -199,14 +203,13 @@ static void set_tls(Client *client, CURL *easy)
 	libcurl.set(easy, CURLOPT_KEYPASSWD, setup->cert ? "" : NULL);
 }
 
-static Transfer *transfer_new(Client *client)
+static void renew_handle(Transfer *transfer)
 {
-	Transfer *transfer = g_new0(Transfer, 1);
+	Client *client = transfer->client;
+	libcurl.curl_easy_cleanup(transfer->easy);
 	CURL *easy = transfer->easy = libcurl.curl_easy_init();
-	transfer->client = client;
-	transfer->lane = lanes_seat(client->lanes, easy);
-	outgoing_init(&transfer->request);
-	answer_init(&transfer->answer);
+	transfer->worn = false;
+	lane_adopt(transfer->lane, easy);
 	set_callbacks(transfer);
 	set_tls(client, easy);
 	libcurl.set(easy, CURLOPT_SHARE, client->share);
@@ -221,6 +224,15 @@ static Transfer *transfer_new(Client *client)
 	/* Or an abort would hold up the loop until the name server has answered. */
 	libcurl.set(easy, CURLOPT_QUICK_EXIT, 1L);
 #endif
+}
+
+static Transfer *transfer_new(Client *client)
+{
+	Transfer *transfer = g_new0(Transfer, 1);
+	transfer->client = client;
+	transfer->lane = lanes_seat(client->lanes);
+	outgoing_init(&transfer->request);
+	answer_init(&transfer->answer);
 	return transfer;
 }
 
@@ -235,6 +247,8 @@ static void transfer_free(void *context, void *unused G_GNUC_UNUSED)
 
 static void begin_hop(Transfer *transfer)
 {
+	if (!transfer->easy || transfer->worn)
+		renew_handle(transfer);
 	Outgoing *request = &transfer->request;
 	CURL *easy = transfer->easy;
 	bool once = !transfer->client->setup.repeatable && !method_is_repeatable(request->method->str);
@@ -326,12 +340,18 @@ static void on_done(void *context, CURLcode code)
 	}
 }
 
+/* A lane's idle connections hold descriptors too. */
+static int seats_allowed(void)
+{
+	return (int)CLAMP(sysconf(_SC_OPEN_MAX) / DESCRIPTORS_PER_SEAT, 1, LANE_SEATS);
+}
+
 Client *client_new(Loop *loop, const ClientSetup *setup, GError **error)
 {
 	Trust trust = { .file = setup->cacert };
 	if (!libcurl_load(error) || (setup->verify && setup->cacert && !trust_load(&trust, error)))
 		return NULL;
-	int seats = setup->connections ? (int)MIN(setup->connections, LANE_SEATS) : LANE_SEATS;
+	int seats = seats_allowed();
 	Client *client = g_new(Client, 1);
 	*client = (Client){ .loop = loop,
 			    .setup = *setup,

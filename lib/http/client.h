@@ -16,8 +16,7 @@ typedef struct {
 	const char *cert;
 	const char *cert_key;
 	int64_t redirects;
-	bool repeatable;     /* every request may be sent twice, whatever its method */
-	int64_t connections; /* how many there are descriptors for, or 0 for plenty */
+	bool repeatable; /* every request may be sent twice, whatever its method */
 } ClientSetup;
 
 typedef enum {
@@ -56,8 +55,8 @@ Transfer *client_send(Client *client, const Request *request, const TransferEven
 /* While paused, no body is read. */
 void client_pause(Client *client, bool paused);
 
-/* The value of the answer's header of that name, counting equal ones from 0, or NULL. Valid until the next
- * call. Only from within `ended`. */
+/* The value of the answer's header of that name, counting equal ones from 0, or NULL. Only from within
+ * `ended`, and valid until that returns. */
 const char *transfer_header(Transfer *transfer, const char *name, size_t index);
 /* Ends it at once, with no event. Returns whether a server may have seen the request. */
 bool transfer_abort(Transfer *transfer);

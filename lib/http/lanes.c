@@ -169,15 +169,19 @@ void lanes_free(Lanes *lanes)
 	g_free(lanes);
 }
 
-Lane *lanes_seat(Lanes *lanes, CURL *easy)
+Lane *lanes_seat(Lanes *lanes)
 {
 	Lane *lane = lanes->all->len ? lanes->all->pdata[lanes->all->len - 1] : NULL;
 	if (!lane || lane->seats_taken == lanes->seats)
 		g_ptr_array_add(lanes->all, lane = lane_new(lanes));
 	lane->seats_taken++;
-	libcurl.set(easy, CURLOPT_CLOSESOCKETFUNCTION, close_socket);
-	libcurl.set(easy, CURLOPT_CLOSESOCKETDATA, lanes);
 	return lane;
+}
+
+void lane_adopt(Lane *lane, CURL *easy)
+{
+	libcurl.set(easy, CURLOPT_CLOSESOCKETFUNCTION, close_socket);
+	libcurl.set(easy, CURLOPT_CLOSESOCKETDATA, lane->lanes);
 }
 
 void lanes_pause(Lanes *lanes, bool paused)

@@ -16,11 +16,13 @@ Lanes *lanes_new(Loop *loop, int seats, LaneDone done);
 /* No handle may be in a lane. */
 void lanes_free(Lanes *lanes);
 
-/* Gives a new handle its seat, for good. */
-Lane *lanes_seat(Lanes *lanes, CURL *easy);
+/* Takes a seat, for good. */
+Lane *lanes_seat(Lanes *lanes);
 /* While paused, a connection that has been throttled is not read. */
 void lanes_pause(Lanes *lanes, bool paused);
 
+/* Once for each handle, before it is first added. */
+void lane_adopt(Lane *lane, CURL *easy);
 /* The handle begins on the loop's next turn. */
 void lane_add(Lane *lane, CURL *easy);
 void lane_remove(Lane *lane, CURL *easy);

@@ -6,5 +6,6 @@ endforeach
 dl = cc.find_library('dl', required: false)
 http = declare_dependency(
   link_with: static_library('http', 'answer.c', 'client.c', 'failure.c', 'lanes.c', 'libcurl.c', 'outgoing.c',
-    'requests.c', 'status.c', 'trust.c', 'url.c', dependencies: [executor, http_headers]),
+    'pace.c', 'requests.c', 'retry_after.c', 'status.c', 'trust.c', 'url.c', 'verdict.c',
+    dependencies: [executor, http_headers]),
   dependencies: [executor, dl])

@@ -12,8 +12,8 @@ static const struct {
 	const char *name;
 } known[] = {
 	{ 301, MEANS_NO, "Moved Permanently" },
-	{ 302, MEANS_NO, "Found" },
-	{ 303, MEANS_NO, "See Other" },
+	{ 302, MEANS_ELSEWHERE, "Found" },
+	{ 303, MEANS_ELSEWHERE, "See Other" },
 	{ 304, MEANS_NO, "Not Modified" },
 	{ 307, MEANS_NO, "Temporary Redirect" },
 	{ 308, MEANS_NO, "Permanent Redirect" },

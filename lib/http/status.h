@@ -18,6 +18,7 @@ bool method_is_repeatable(const char *method);
 
 typedef enum {
 	MEANS_NO,         /* and it would say so again */
+	MEANS_ELSEWHERE,  /* it points to another page, perhaps after doing what was asked */
 	MEANS_LATER,      /* the server did not take the request on */
 	MEANS_FAULT,      /* it took it on, and failed somewhere along the way */
 	MEANS_LOST_TRACK, /* a gateway passed it on, and got no answer */
