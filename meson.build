@@ -14,10 +14,27 @@ threads = dependency('threads')
 glib = dependency('glib-2.0', version: '>=2.58')
 sqlite = dependency('sqlite3', version: '>=3.26')
 jansson = dependency('jansson')
-xxhash = dependency('libxxhash')
+xxhash = declare_dependency(compile_args: '-DXXH_INLINE_ALL=',
+  dependencies: dependency('libxxhash').partial_dependency(compile_args: true, includes: true))
 # These two ship no pkg-config file.
 iniparser = cc.find_library('iniparser')
 libcsv = cc.find_library('csv')
+
+# Loading these takes a sixth of a short run, so they are linked in where the system has their archives.
+archives = []
+has_archives = get_option('archives') and get_option('b_sanitize') == 'none'
+foreach name : ['glib-2.0', 'pcre2-8', 'sqlite3', 'jansson', 'iniparser', 'csv']
+  archives += cc.find_library(name, static: true, required: false)
+  has_archives = has_archives and archives[-1].found()
+endforeach
+if has_archives
+  archived = declare_dependency(dependencies: [archives, threads, cc.find_library('m'), cc.find_library('dl')])
+  glib = declare_dependency(dependencies: [glib.partial_dependency(compile_args: true), archived])
+  sqlite = sqlite.partial_dependency(compile_args: true)
+  jansson = jansson.partial_dependency(compile_args: true)
+  iniparser = []
+  libcsv = []
+endif
 
 subdir('lib')
 subdir('cmd')

@@ -51,6 +51,14 @@ const char *task_state_name(TaskState state)
 	return names[state];
 }
 
+TaskState task_state_from_name(const char *name)
+{
+	TaskState state = TASK_SCHEDULED;
+	while (state < TASK_UNKNOWN && g_strcmp0(task_state_name(state), name) != 0)
+		state++;
+	return state;
+}
+
 bool task_state_is_final(TaskState state)
 {
 	return state >= TASK_COMPLETED;

@@ -105,5 +105,7 @@ void task_free(Task *task);
 void task_set_cause(Task *task, const char *cause);
 
 const char *task_state_name(TaskState state);
+/* TASK_UNKNOWN for NULL, or for a name that is none. */
+TaskState task_state_from_name(const char *name);
 bool task_state_is_final(TaskState state);
 bool task_state_is_timeout(TaskState state);

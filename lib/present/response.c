@@ -57,7 +57,7 @@ static void append_failure(GString *out, const json_t *failure)
 	g_string_append_c(out, '\n');
 }
 
-static void append_threads(GString *out, const json_t *threads)
+void present_threads(GString *out, const json_t *threads)
 {
 	size_t count = json_array_size(threads);
 	g_string_append(out, count == 1 ? "thread " : "threads ");
@@ -89,7 +89,7 @@ static void append_message(GString *out, const json_t *message, bool with_elemen
 	if (count > 1)
 		g_string_append_printf(source, "%" PRId64 " times; ", count);
 	if (json_array_size(threads) > 0 && (!with_elements || json_array_size(elements) == 0))
-		append_threads(source, threads);
+		present_threads(source, threads);
 	for (size_t i = 0; with_elements && i < json_array_size(elements); i++)
 		show_text_briefly(g_string_append(source, i ? ", "
 							  : count > (gint64)json_array_size(elements)

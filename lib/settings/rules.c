@@ -8,6 +8,7 @@ typedef struct {
 
 #define FILES_ARE_PLAIN "each file holds its task's output unchanged"
 #define OUTPUT_IS_MERGED "the output is the whole run's"
+#define PROGRESS_IS_WHOLE "the progress is that of the whole run"
 #define RECORDS_ARE_WHOLE "each line is one whole record of JSON"
 
 static const Conflict conflicts[] = {
@@ -25,6 +26,9 @@ static const Conflict conflicts[] = {
 	{ "json", "csv", "both say how to print" },
 	{ "watch", "json", "the progress is for people to read" },
 	{ "watch", "csv", "the progress is for people to read" },
+	{ "watch", "task", PROGRESS_IS_WHOLE },
+	{ "watch", "thread", PROGRESS_IS_WHOLE },
+	{ "watch", "state-is", PROGRESS_IS_WHOLE },
 	{ "follow", "json", "JSON is printed whole" },
 	{ "output", "json", "the output is printed as it is" },
 	{ "output", "task", OUTPUT_IS_MERGED },

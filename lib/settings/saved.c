@@ -34,6 +34,8 @@ GBytes *options_save(const Options *options)
 		if (!assignments_holds(assignments, said) || (said->option->flags & UNSAVED) ||
 		    !option_is_for(said->option, options->verb))
 			continue;
+		if (option_repeats(said->option) && said->place.layer == LAYER_PRESET)
+			continue;
 		g_autofree char *text = secret_mask_option(options, said->option, said->text);
 		append_entry(bytes, said->option->name, text, said->place.origin);
 	}

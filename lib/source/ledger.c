@@ -1,7 +1,6 @@
 #include "source/ledger.h"
 
 #include <string.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 /* An earlier task. */

@@ -24,14 +24,6 @@ typedef struct {
 	int64_t total;
 } Census;
 
-static TaskState state_from_name(const char *name)
-{
-	TaskState state = TASK_SCHEDULED;
-	while (state < TASK_UNKNOWN && g_strcmp0(task_state_name(state), name) != 0)
-		state++;
-	return state;
-}
-
 /* One pass, where GROUP BY would sort every row. */
 static Census take_census(Db *db, const Run *run)
 {
@@ -49,7 +41,7 @@ static Census take_census(Db *db, const Run *run)
 					"AND task > 0 AND state != 'completed'",
 					db_int(run->id));
 	for (; db_next(db, rows); counted++) {
-		TaskState state = state_from_name(db_text_at(rows, 0));
+		TaskState state = task_state_from_name(db_text_at(rows, 0));
 		census.by_state[state]++;
 		census.has_timeouts |= task_state_is_timeout(state) ||
 				       (state == TASK_UNKNOWN && db_int_at(rows, 2) == TIMEOUT_EXIT_CODE);

@@ -30,7 +30,11 @@ static void assert_sample(const Entry *entry, int number)
 	assert_int_equal(entry->count, expected.count);
 	assert_int_equal(entry->size, expected.size);
 	assert_memory_equal(entry->records, records, expected.size);
-	assert_memory_equal(&entry->earlier, &expected.earlier, sizeof(Receipt));
+	assert_int_equal(entry->earlier.run, expected.earlier.run);
+	assert_int_equal(entry->earlier.in_doubt, expected.earlier.in_doubt);
+	assert_int_equal(entry->earlier.task, expected.earlier.task);
+	assert_int_equal(entry->earlier.offset, expected.earlier.offset);
+	assert_int_equal(entry->earlier.size, expected.earlier.size);
 }
 
 static Manifest *manifest_of(int count)

@@ -75,8 +75,8 @@ static void attributes_are_fields(void **state)
 	f->scope.fields = (const char *[]){ "a b", "A-B", NULL };
 	assert_false(g_str_has_prefix(fixture_run(f, WORDS("x", "{a b}", "{A-B}")), "x|{"));
 	assert_null(fixture_variable(f, "PARTRUN_FIELD_A_B"));
-	f->scope.fields = (const char *[]){ "code", "CODE", NULL };
-	assert_refused(fixture_run(f, WORDS("x")), "PARTRUN_FIELD_CODE");
+	f->scope.fields = (const char *[]){ "size", "SIZE", NULL };
+	assert_refused(fixture_run(f, WORDS("x")), "PARTRUN_FIELD_SIZE");
 }
 
 static void a_tuple_is_appended_as_its_members(void **state)
