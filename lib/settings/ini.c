@@ -182,7 +182,7 @@ static bool read_lines(Reader *reader, const char *path, GError **error)
 	return true;
 }
 
-static char *read_text(const char *path, GError **error)
+char *ini_read_text(const char *path, GError **error)
 {
 	g_autofree char *bytes = g_malloc(LARGEST_FILE + 1);
 	g_autoptr(FILE) file = fopen(path, "re");
@@ -200,7 +200,7 @@ static char *read_text(const char *path, GError **error)
 
 bool ini_read(const char *path, IniVisitor *visit, void *data, GError **error)
 {
-	g_autofree char *text = read_text(path, error);
+	g_autofree char *text = ini_read_text(path, error);
 	if (!text)
 		return false;
 	Reader reader = {

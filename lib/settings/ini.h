@@ -20,3 +20,6 @@ typedef bool IniVisitor(const IniEntry *entry, void *data, GError **error);
 
 /* Visits the entries in order, repeated ones too, until one fails. Its error gets the origin in front. */
 bool ini_read(const char *path, IniVisitor *visit, void *data, GError **error);
+
+/* The whole text of a file of settings, in UTF-8. The caller frees it. */
+char *ini_read_text(const char *path, GError **error);

@@ -83,12 +83,13 @@ static bool settle_threads(const Options *options, GError **error)
 	return true;
 }
 
-/* A job is a run of one task, whose output goes to its log as it comes. */
+/* A job is a run of one task, whose output goes to its log as it comes, unless it may have to be taken back.
+ */
 static void shape_job(Options *options)
 {
 	options->queue_limit = options->children;
 	options->children = 1;
-	options->live = !options->output_file;
+	options->live = !options->output_file && !options->retries;
 }
 
 bool resolve_finish(Options *options, GError **error)
@@ -165,6 +166,16 @@ bool options_adopt(Options *options, const char *key, const char *text, const ch
 	const Assignment *name = assignments_get(assignments, "name");
 	if (name && g_str_equal(key, "name"))
 		assignments_admit_run(assignments, name->text);
+	return resolve_finish(options, error);
+}
+
+bool options_favour_tm1(Options *options, GError **error)
+{
+	const Assignment *children = assignments_get(options->assignments, "children");
+	if (children->place.layer != LAYER_PRESET || assignments_get_on(options->assignments, "threads"))
+		return true;
+	g_autofree char *count = g_strdup_printf("%d", USUAL_TM1_THREADS);
+	assignments_impose(options->assignments, children->option, count, children->place);
 	return resolve_finish(options, error);
 }
 

@@ -189,6 +189,9 @@ Options *options_plain(Verb verb, const char *state);
 /* Takes a setting from a task file. It beats the settings files, and yields to the command line. */
 bool options_adopt(Options *options, const char *key, const char *text, const char *origin, GError **error);
 
+/* For a task file with TM1 tasks: where nobody has said how many children there are, the number for TM1. */
+bool options_favour_tm1(Options *options, GError **error);
+
 /* Whether a task is one element or a batch of them, as under `each` and `http`. */
 bool options_by_element(const Options *options);
 /* Whether a thread keeps one process for all its tasks. */

@@ -59,7 +59,8 @@ void batch_empty(Batch *batch)
 	g_array_set_size(batch->notes, 0);
 	g_string_truncate(batch->texts, 1);
 	g_ptr_array_set_size(batch->pages, 0);
-	batch->has_completions = batch->has_pledges = batch->has_run = false;
+	batch->completions = batch->done_earlier = 0;
+	batch->has_pledges = batch->has_run = false;
 }
 
 void batch_clear(Batch *batch)
@@ -140,7 +141,8 @@ void batch_add_row(Batch *batch, const Task *task)
 	row.element = add_element(batch->texts, task);
 	row.cause = add_text(batch->texts, task->cause);
 	g_array_append_val(batch->rows, row);
-	batch->has_completions |= task->state == TASK_COMPLETED;
+	batch->completions += task->state == TASK_COMPLETED;
+	batch->done_earlier += row.earlier_run != 0;
 	batch->has_pledges |= row.pledge != PLEDGE_NONE;
 }
 
@@ -171,19 +173,80 @@ static DbValue wall_time(int64_t monotonic, int64_t offset)
 	return db_int_unless(monotonic ? (monotonic + offset) / G_TIME_SPAN_MILLISECOND : 0, 0);
 }
 
+/* A row with nothing in the columns past these is by far the commonest, and is written many to a statement.
+ */
+#define PLAIN_COLUMNS                                                                                        \
+	"run_id, task, thread_id, element, attempt, state, exit_code, started, ready, finished,"             \
+	" earlier_run, earlier_task, saved_offset, saved_size"
+#define PLAIN_VALUES "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define FOUR(values) values "," values "," values "," values
+
+enum {
+	PLAIN_WIDTH = 14,
+	ALL_WIDTH = PLAIN_WIDTH + 5,
+	PLAIN_AT_ONCE = 16,
+};
+
+static bool is_plain(const Row *row)
+{
+	return row->cause == NO_TEXT && !row->progress_total && !row->progress_done && !row->pledge &&
+	       !row->node;
+}
+
+static void fill_plain(DbValue *value, const Batch *batch, const Row *row, int64_t run, int64_t clock_offset)
+{
+	*value++ = db_int(run);
+	*value++ = db_int(row->number);
+	*value++ = db_int_unless(row->thread, ANY_THREAD);
+	*value++ = text_at(batch, row->element);
+	*value++ = db_int(row->attempt);
+	*value++ = db_text(task_state_name(row->state));
+	*value++ = db_int_unless(row->exit_code, NO_EXIT_CODE);
+	*value++ = wall_time(row->started_at, clock_offset);
+	*value++ = wall_time(row->ready_at, clock_offset);
+	*value++ = wall_time(row->finished_at, clock_offset);
+	*value++ = db_int_unless(row->earlier_run, 0);
+	*value++ = db_int_unless(row->earlier_task, 0);
+	*value++ = db_int_unless(row->saved_offset, 0);
+	*value = db_int_unless(row->saved_size, 0);
+}
+
 static void write_row(const Batch *batch, const Row *row, Db *db, int64_t run, int64_t clock_offset)
 {
-	db_run(db,
-	       "INSERT OR REPLACE INTO tasks VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-	       db_int(run), db_int(row->number), db_int_unless(row->thread, ANY_THREAD),
-	       text_at(batch, row->element), db_int(row->attempt), db_text(task_state_name(row->state)),
-	       db_int_unless(row->exit_code, NO_EXIT_CODE), wall_time(row->started_at, clock_offset),
-	       wall_time(row->ready_at, clock_offset), wall_time(row->finished_at, clock_offset),
-	       text_at(batch, row->cause), db_int_unless(row->progress_done, row->progress_total ? -1 : 0),
-	       db_int_unless(row->progress_total, 0), db_int_unless(row->earlier_run, 0),
-	       db_int_unless(row->earlier_task, 0), db_int_unless(row->saved_offset, 0),
-	       db_int_unless(row->saved_size, 0), db_int_unless(row->pledge, PLEDGE_NONE),
-	       db_text(row->node));
+	DbValue values[1 + ALL_WIDTH] = {
+		[1 + PLAIN_WIDTH] = text_at(batch, row->cause),
+		db_int_unless(row->progress_done, row->progress_total ? -1 : 0),
+		db_int_unless(row->progress_total, 0),
+		db_int_unless(row->pledge, PLEDGE_NONE),
+		db_text(row->node),
+	};
+	fill_plain(values + 1, batch, row, run, clock_offset);
+	db_finish(db, db_start(db,
+			       "INSERT OR REPLACE INTO tasks(" PLAIN_COLUMNS
+			       ", cause, progress_done, progress_total, pledge,"
+			       " node) VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+			       values));
+}
+
+/* Returns how many rows it wrote, from the first on. */
+static guint write_rows(const Batch *batch, const Row *rows, guint count, Db *db, int64_t run,
+			int64_t clock_offset)
+{
+	guint plain = 0;
+	while (plain < MIN(count, PLAIN_AT_ONCE) && is_plain(&rows[plain]))
+		plain++;
+	if (plain < PLAIN_AT_ONCE) {
+		write_row(batch, rows, db, run, clock_offset);
+		return 1;
+	}
+	DbValue values[1 + PLAIN_AT_ONCE * PLAIN_WIDTH];
+	for (size_t i = 0; i < PLAIN_AT_ONCE; i++)
+		fill_plain(values + 1 + i * PLAIN_WIDTH, batch, &rows[i], run, clock_offset);
+	db_finish(db,
+		  db_start(db,
+			   "INSERT OR REPLACE INTO tasks(" PLAIN_COLUMNS ") VALUES" FOUR(FOUR(PLAIN_VALUES)),
+			   values));
+	return PLAIN_AT_ONCE;
 }
 
 static void write_attempt(const Row *row, Db *db, int64_t run, int64_t clock_offset)
@@ -252,8 +315,9 @@ void batch_write(const Batch *batch, Db *db, int64_t run)
 	for (guint i = 0; i < batch->pages->len; i++)
 		db_run(db, "INSERT INTO pages VALUES(?, ?)", db_int(run),
 		       db_bytes(g_ptr_array_index(batch->pages, i)));
-	for (guint i = 0; i < batch->rows->len; i++)
-		write_row(batch, &g_array_index(batch->rows, Row, i), db, run, clock_offset);
+	for (guint i = 0; i < batch->rows->len;)
+		i += write_rows(batch, &g_array_index(batch->rows, Row, i), batch->rows->len - i, db, run,
+				clock_offset);
 	for (guint i = 0; i < batch->attempts->len; i++)
 		write_attempt(&g_array_index(batch->attempts, Row, i), db, run, clock_offset);
 	for (guint i = 0; i < batch->notes->len; i++)

@@ -9,7 +9,8 @@ typedef struct {
 	GArray *notes;
 	GString *texts; /* what rows and notes point into, by offset */
 	GPtrArray *pages;
-	bool has_completions;
+	int64_t completions;
+	int64_t done_earlier;
 	bool has_pledges;
 
 	bool has_run;

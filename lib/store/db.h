@@ -21,10 +21,12 @@ typedef struct {
 
 typedef struct {
 	int type; /* SQLITE_INTEGER and so on; anything else is NULL */
-	int64_t number;
-	double real;
-	const void *bytes; /* borrowed until the statement is over */
-	int64_t size;      /* -1 for text that ends in a NUL */
+	int size; /* -1 for text that ends in a NUL */
+	union {
+		int64_t number;
+		double real;
+		const void *bytes; /* borrowed until the statement is over */
+	};
 } DbValue;
 
 static inline DbValue db_int(int64_t number)
@@ -45,7 +47,7 @@ static inline DbValue db_text(const char *text)
 
 static inline DbValue db_blob(const void *bytes, size_t size)
 {
-	return (DbValue){ .type = SQLITE_BLOB, .bytes = size ? bytes : "", .size = (int64_t)size };
+	return (DbValue){ .type = SQLITE_BLOB, .bytes = size ? bytes : "", .size = (int)MIN(size, INT_MAX) };
 }
 
 static inline DbValue db_bytes(GBytes *bytes)

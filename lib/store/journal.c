@@ -32,10 +32,12 @@ struct Journal {
 	Batch open;
 	int depends_on;
 	bool broken;
+	bool is_ending;
 
 	/* The shuttle's load. */
 	Batch loaded;
 	int sync_first;
+	bool has_deeds; /* the run is known to have completed or pledged something */
 	int64_t loaded_at;
 	int64_t last_request;
 	GArray *requests;
@@ -68,7 +70,7 @@ static void load(void *context)
 	Batch spare = journal->loaded;
 	journal->loaded = journal->open;
 	journal->open = spare;
-	journal->sync_first = journal->loaded.has_completions ? journal->depends_on : -1;
+	journal->sync_first = journal->loaded.completions ? journal->depends_on : -1;
 	journal->loaded_at = g_get_monotonic_time();
 }
 
@@ -79,8 +81,15 @@ static bool commit(Journal *journal, GError **error)
 		return error_set_errno(error, ERROR_SYSTEM, "cannot save output in %s",
 				       journal->store->folder);
 	/* Only a completion or a pledge, if it were lost with the machine, would make work run twice. */
-	db_begin(db, journal->loaded.has_completions || journal->loaded.has_pledges ? DB_DURABLE : DB_WRITE);
-	batch_write(&journal->loaded, db, journal->run->id);
+	const Batch *batch = &journal->loaded;
+	bool has_deeds = batch->completions || batch->has_pledges;
+	db_begin(db, has_deeds && !journal->is_ending ? DB_DURABLE : DB_WRITE);
+	batch_write(batch, db, journal->run->id);
+	if (has_deeds && journal->run->once_key && !journal->has_deeds)
+		db_run(db, "UPDATE runs SET has_deeds = 1 WHERE id = ?", db_int(journal->run->id));
+	journal->has_deeds |= has_deeds;
+	journal->store->written.completions += batch->completions;
+	journal->store->written.done_earlier += batch->done_earlier;
 	return db_commit(db, error);
 }
 
@@ -155,6 +164,7 @@ Journal *journal_new(Loop *loop, Store *store, const Run *run, int64_t poll_inte
 		.depends_on = -1,
 		.requests = g_array_new(false, false, sizeof(Request)),
 	};
+	store->written.run = run->id;
 	batch_init(&journal->open);
 	batch_init(&journal->loaded);
 	if (!journal->shuttle)
@@ -271,6 +281,13 @@ void journal_poll(Journal *journal)
 bool journal_is_full(const Journal *journal)
 {
 	return batch_size(&journal->open) > BACKLOG_LIMIT;
+}
+
+bool journal_flush_last(Journal *journal)
+{
+	shuttle_wait(journal->shuttle);
+	journal->is_ending = true;
+	return journal_flush(journal);
 }
 
 bool journal_flush(Journal *journal)

@@ -80,3 +80,5 @@ bool journal_is_full(const Journal *journal);
 
 /* Writes all, and polls, on the calling thread. Returns whether all that was ever noted is stored. */
 bool journal_flush(Journal *journal);
+/* The same, for when the commit that closes the run comes next, and puts this one on disk too. */
+bool journal_flush_last(Journal *journal);

@@ -154,7 +154,10 @@ json_t *counters_sum(Db *db, const Run *run)
 			 " WHERE run_id = ? AND c.attempt >= t.attempt",
 			 db_int(run->id)),
 		sums);
-	if (run->once_key)
+	g_autofree char *key = run_name_key(run->name);
+	if (run->once_key &&
+	    db_run(db, "SELECT 1 FROM runs JOIN counters ON run_id = id WHERE name_key = ? AND once_key = ?",
+		   db_text(key), db_text(run->once_key)))
 		add_counters(db,
 			     db_query(db,
 				      "SELECT name, amount FROM tasks AS now CROSS JOIN counters AS c"

@@ -8,11 +8,6 @@ enum {
 	RUNS_FOR_DURATIONS = 5,
 };
 
-/* Of a row of `runs`. */
-#define SQL_DID_ANYTHING                                                                                     \
-	"EXISTS (SELECT 1 FROM tasks WHERE run_id = runs.id AND task > 0 AND (state = 'completed' OR "       \
-	"pledge = 1))"
-
 static Rows *query_pages(Db *db, int64_t run)
 {
 	return db_query(db, "SELECT entries FROM pages WHERE run_id = ? ORDER BY rowid", db_int(run));
@@ -83,9 +78,10 @@ Ledger *past_ledger(Store *store, const Run *run, bool with_doubts, GError **err
 	g_autoptr(Ledger) ledger = ledger_new();
 	g_autofree char *key = run_name_key(run->name);
 	db_begin(db, DB_READ);
-	Rows *runs = db_query(
-		db, "SELECT id FROM runs WHERE name_key = ? AND once_key = ? AND id != ? ORDER BY id",
-		db_text(key), db_text(run->once_key), db_int(run->id));
+	Rows *runs = db_query(db,
+			      "SELECT id FROM runs WHERE name_key = ? AND once_key = ? AND id != ? AND "
+			      "has_deeds ORDER BY id",
+			      db_text(key), db_text(run->once_key), db_int(run->id));
 	/* What is in doubt comes last, as a later run may have completed it. */
 	for (int doubts = 0; doubts <= with_doubts; doubts++) {
 		while (db_next(db, runs))
@@ -102,7 +98,7 @@ bool past_check_fingerprint(Store *store, const Run *run, GError **error)
 	g_autoptr(Rows) rows =
 		db_query(db,
 			 "SELECT id, fingerprint FROM runs WHERE name_key = ? AND once_key = ? AND "
-			 "instr(fingerprint, ?) != 1 AND " SQL_DID_ANYTHING,
+			 "instr(fingerprint, ?) != 1 AND has_deeds",
 			 db_text(key), db_text(run->once_key), db_text(run->fingerprint));
 	if (!db_next(db, rows))
 		return db_check(db, error);
@@ -120,11 +116,11 @@ bool past_check_fingerprint(Store *store, const Run *run, GError **error)
 unsigned past_steps(Store *store, const Run *run)
 {
 	g_autofree char *key = run_name_key(run->name);
-	g_autoptr(Rows) rows = db_query(
-		&store->db,
-		"SELECT steps_done FROM runs WHERE name_key = ?1 AND once_key = ?2 AND EXISTS"
-		" (SELECT 1 FROM runs WHERE name_key = ?1 AND once_key = ?2 AND " SQL_DID_ANYTHING ")",
-		db_text(key), db_text(run->once_key));
+	g_autoptr(Rows) rows =
+		db_query(&store->db,
+			 "SELECT steps_done FROM runs WHERE name_key = ?1 AND once_key = ?2 AND EXISTS"
+			 " (SELECT 1 FROM runs WHERE name_key = ?1 AND once_key = ?2 AND has_deeds)",
+			 db_text(key), db_text(run->once_key));
 	unsigned steps = 0;
 	while (db_next(&store->db, rows))
 		steps |= (unsigned)db_int_at(rows, 0);
@@ -136,7 +132,7 @@ bool past_check_latest(Store *store, const Run *run, GError **error)
 	g_autofree char *key = run_name_key(run->name);
 	int64_t latest = db_run(&store->db,
 				"SELECT max(id) FROM runs WHERE name_key = ? AND once_key = ? AND id > ? "
-				"AND " SQL_DID_ANYTHING,
+				"AND has_deeds",
 				db_text(key), db_text(run->once_key), db_int(run->id));
 	if (latest <= run->id)
 		return db_check(&store->db, error);

@@ -25,9 +25,17 @@ typedef struct {
 } Census;
 
 /* One pass, where GROUP BY would sort every row. */
-static Census take_census(Db *db, const Run *run)
+static Census take_census(Store *store, const Run *run, bool has_errors)
 {
+	Db *db = &store->db;
 	Census census = { .total = run->task_count };
+	/* Nothing takes a completion back without an error to say so. */
+	if (!has_errors && store->written.run == run->id &&
+	    store->written.completions + store->written.done_earlier == run->task_count) {
+		census.by_state[TASK_COMPLETED] = store->written.completions;
+		census.by_state[TASK_SKIPPED] = census.done_earlier = store->written.done_earlier;
+		return census;
+	}
 	int64_t completed =
 		db_run(db, "SELECT count(*) FROM tasks WHERE run_id = ? AND task > 0 AND state = 'completed'",
 		       db_int(run->id));
@@ -208,10 +216,10 @@ static json_t *resume_command(const Store *store, const Run *run)
 json_t *response_merge(Store *store, const Run *run, Stop stop, int64_t finished)
 {
 	Db *db = &store->db;
-	Census census = take_census(db, run);
 	json_t *messages = messages_fold(db, run->id);
-	Verdict verdict =
-		judge(judge_tasks(run, &census, json_text_at(json_array_get(messages, 0), "severity")), stop);
+	const char *gravest = json_text_at(json_array_get(messages, 0), "severity");
+	Census census = take_census(store, run, g_strcmp0(gravest, "error") == 0);
+	Verdict verdict = judge(judge_tasks(run, &census, gravest), stop);
 	g_autofree char *summary = summarise(&census);
 	bool over = stop.reason != STOP_NOT_YET;
 	bool of_requests = g_str_equal(run->verb, "http");

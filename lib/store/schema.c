@@ -16,7 +16,7 @@ enum {
 static const char tables[] =
 	"CREATE TABLE runs(id INTEGER PRIMARY KEY AUTOINCREMENT, name, name_key, verb, started, finished,"
 	" attempt, once_key, fingerprint, task_count, input_ended, steps_done, exit_status, outcome, summary,"
-	" from_stream, queue_key, folder, today, fields, definition, json);"
+	" from_stream, has_deeds, queue_key, folder, today, fields, definition, json);"
 	"CREATE INDEX runs_by_name ON runs(name_key, id);"
 	"CREATE INDEX runs_open ON runs(id) WHERE finished IS NULL AND attempt > 0;"
 	"CREATE INDEX runs_by_queue ON runs(queue_key, id) WHERE queue_key IS NOT NULL;"

@@ -10,6 +10,12 @@ typedef struct {
 	Db db; /* private */
 	Locks locks;
 	bool throwaway;
+	/* The rows of finished work that this process's journal has written. */
+	struct {
+		int64_t run;
+		int64_t completions;
+		int64_t done_earlier;
+	} written;
 	int64_t ensured_at; /* when a waiter last saw to a dispatcher */
 	bool has_jobs;      /* some waited or ran when a run was last closed here */
 } Store;

@@ -16,6 +16,7 @@ build_packages=(
 test_packages=(
 	bats
 	chromium
+	g++
 	iproute2
 	jq
 	libcmocka-dev
@@ -31,6 +32,7 @@ test_packages=(
 	sqlite3
 	systemd
 	tmux
+	tzdata
 	util-linux
 )
 
