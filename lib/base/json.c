@@ -35,7 +35,7 @@ gint64 json_number_at(const json_t *object, const char *key)
 
 static int append_piece(const char *bytes, size_t size, void *out)
 {
-	g_string_append_len(out, bytes, (gssize)size);
+	show_json(out, bytes, size);
 	return 0;
 }
 

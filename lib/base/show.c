@@ -3,13 +3,35 @@
 #include <stdbool.h>
 #include <string.h>
 
+/* Beside the controls, those that break a line or turn the rest of it round. */
+static bool steers(gunichar character)
+{
+	return g_unichar_iscntrl(character) || (character >= 0x2028 && character <= 0x202e) ||
+	       (character >= 0x2066 && character <= 0x2069);
+}
+
+static bool is_plain(char byte)
+{
+	return byte >= ' ' && byte <= '~';
+}
+
+/* Appends the plain ASCII that the bytes begin with, and returns where that ends. */
+static const char *append_plain(GString *out, const char *bytes, const char *end)
+{
+	const char *at = bytes;
+	while (at < end && is_plain(*at))
+		at++;
+	g_string_append_len(out, bytes, at - bytes);
+	return at;
+}
+
 /* The length of the printable character at `at`, or 0 if there is none. */
 static size_t printable_length(const char *at, size_t left)
 {
-	if (g_ascii_isprint(*at))
+	if (is_plain(*at))
 		return 1;
 	gunichar character = g_utf8_get_char_validated(at, (gssize)left);
-	if (!g_unichar_validate(character) || g_unichar_iscntrl(character))
+	if (!g_unichar_validate(character) || steers(character))
 		return 0;
 	return (size_t)(g_utf8_next_char(at) - at);
 }
@@ -33,9 +55,51 @@ static void append_escaped(GString *out, const char *bytes, size_t size, const c
 	}
 }
 
+void show_text_with_tab(GString *out, const char *bytes, size_t size, const char *tab)
+{
+	const char *rest = append_plain(out, bytes, bytes + size);
+	append_escaped(out, rest, size - (size_t)(rest - bytes), tab, "");
+}
+
 void show_text(GString *out, const char *bytes, size_t size)
 {
-	append_escaped(out, bytes, size, " ", "");
+	show_text_with_tab(out, bytes, size, " ");
+}
+
+void show_json(GString *out, const char *json, size_t size)
+{
+	for (const char *end = json + size; (json = append_plain(out, json, end)) < end;) {
+		gunichar character = g_utf8_get_char(json);
+		if (character > ' ' && steers(character))
+			g_string_append_printf(out, "\\u%04x", character);
+		else
+			g_string_append_unichar(out, character);
+		json = g_utf8_next_char(json);
+	}
+}
+
+static size_t character_width(const char *at)
+{
+	if (is_plain(*at))
+		return 1;
+	gunichar character = g_utf8_get_char(at);
+	return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+}
+
+size_t show_width(const char *shown)
+{
+	size_t width = 0;
+	for (; *shown; shown = g_utf8_next_char(shown))
+		width += character_width(shown);
+	return width;
+}
+
+size_t show_fitting(const char *shown, size_t width)
+{
+	const char *at = shown;
+	for (size_t used = 0; *at && (used += character_width(at)) <= width;)
+		at = g_utf8_next_char(at);
+	return (size_t)(at - shown);
 }
 
 /* Moves back to where a character starts. */
@@ -80,17 +144,45 @@ void show_word(GString *out, const char *word)
 	}
 }
 
+/* Writes the number so that it ends before `end`, and returns where it begins. With a million rows to list,
+ * printf would take most of the time. */
+static char *put_digits(char *end, guint64 number, int least)
+{
+	for (; number || least > 0; number /= 10, least--)
+		*--end = (char)('0' + number % 10);
+	return end;
+}
+
+static void append_amount(GString *out, guint64 number, int digits, const char *unit)
+{
+	char text[sizeof "18446744073709551615"];
+	const char *first = put_digits(text + sizeof text, number, digits);
+	g_string_append_len(out, first, text + sizeof text - first);
+	if (unit)
+		g_string_append(out, unit);
+}
+
+void show_number(GString *out, guint64 number)
+{
+	append_amount(out, number, 1, NULL);
+}
+
 void show_span(GString *out, gint64 microseconds)
 {
-	int seconds = (int)(microseconds / G_TIME_SPAN_SECOND);
-	if (seconds < 1)
-		g_string_append_printf(out, "%dms", (int)(microseconds / G_TIME_SPAN_MILLISECOND));
-	else if (seconds < 60)
-		g_string_append_printf(out, "%d.%ds", seconds, (int)(microseconds / 100000 % 10));
-	else if (seconds < 3600)
-		g_string_append_printf(out, "%dm%02ds", seconds / 60, seconds % 60);
-	else
-		g_string_append_printf(out, "%dh%02dm", seconds / 3600, seconds / 60 % 60);
+	guint64 ms = (guint64)MAX(microseconds, 0) / 1000;
+	guint64 seconds = ms / 1000;
+	if (seconds < 1) {
+		append_amount(out, ms, 1, "ms");
+	} else if (seconds < 60) {
+		append_amount(out, seconds, 1, ".");
+		append_amount(out, ms / 100 % 10, 1, "s");
+	} else if (seconds < 3600) {
+		append_amount(out, seconds / 60, 1, "m");
+		append_amount(out, seconds % 60, 2, "s");
+	} else {
+		append_amount(out, seconds / 3600, 1, "h");
+		append_amount(out, seconds / 60 % 60, 2, "m");
+	}
 }
 
 char *show_timestamp(char text[TIMESTAMP_SIZE], gint64 ms)
@@ -104,8 +196,13 @@ char *show_timestamp(char text[TIMESTAMP_SIZE], gint64 ms)
 	g_date_clear(&date, 1);
 	g_date_set_julian(&date, day_of_1970 + (guint32)(ms / ms_per_day));
 	int in_day = (int)(ms % ms_per_day);
-	g_snprintf(text, TIMESTAMP_SIZE, "%04d-%02d-%02dT%02d:%02d:%02d.%03dZ", g_date_get_year(&date),
-		   g_date_get_month(&date), g_date_get_day(&date), in_day / 3600000, in_day / 60000 % 60,
-		   in_day / 1000 % 60, in_day % 1000);
+	memcpy(text, "YYYY-MM-DDThh:mm:ss.mmmZ", sizeof "YYYY-MM-DDThh:mm:ss.mmmZ");
+	put_digits(text + strlen("YYYY"), g_date_get_year(&date), 4);
+	put_digits(text + strlen("YYYY-MM"), g_date_get_month(&date), 2);
+	put_digits(text + strlen("YYYY-MM-DD"), g_date_get_day(&date), 2);
+	put_digits(text + strlen("YYYY-MM-DDThh"), in_day / 3600000, 2);
+	put_digits(text + strlen("YYYY-MM-DDThh:mm"), in_day / 60000 % 60, 2);
+	put_digits(text + strlen("YYYY-MM-DDThh:mm:ss"), in_day / 1000 % 60, 2);
+	put_digits(text + strlen("YYYY-MM-DDThh:mm:ss.mmm"), in_day % 1000, 3);
 	return text;
 }

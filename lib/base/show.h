@@ -6,12 +6,22 @@
 /* Appends the bytes with control characters and invalid UTF-8 written as \n, \x1b and so on, so that they
  * stay on one line and cannot steer a terminal. A tab becomes a space. */
 void show_text(GString *out, const char *bytes, size_t size);
-/* The same, but past about `length` bytes the middle gives way to dots. */
+/* The same, but a tab becomes `tab`. */
+void show_text_with_tab(GString *out, const char *bytes, size_t size, const char *tab);
+/* As show_text, but past about `length` bytes the middle gives way to dots. */
 void show_text_briefly(GString *out, const char *text, size_t length);
+
+/* Appends whole characters of JSON, with \u escapes for those that JSON allows and a terminal obeys. */
+void show_json(GString *out, const char *json, size_t size);
+
+/* For text from show_text: the columns that it takes on a terminal, and how many bytes fit in `width`. */
+size_t show_width(const char *shown);
+size_t show_fitting(const char *shown, size_t width);
 
 /* Appends one word as a shell would read it back, quoted only if it must be. */
 void show_word(GString *out, const char *word);
 
+void show_number(GString *out, guint64 number);
 /* Appends a span of time, rounded: 12ms, 3.2s, 4m05s, 2h10m. */
 void show_span(GString *out, gint64 microseconds);
 
