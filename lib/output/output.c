@@ -20,8 +20,21 @@ static bool lead_to_one_place(void)
 {
 	struct stat data;
 	struct stat errors;
-	return fstat(STDOUT_FILENO, &data) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
-	       data.st_dev == errors.st_dev && data.st_ino == errors.st_ino;
+	if (fstat(STDOUT_FILENO, &data) < 0 || fstat(STDERR_FILENO, &errors) < 0)
+		return false;
+	/* /dev/tty is the controlling terminal under another name. */
+	return (data.st_dev == errors.st_dev && data.st_ino == errors.st_ino) ||
+	       (tcgetpgrp(STDOUT_FILENO) >= 0 && tcgetpgrp(STDERR_FILENO) >= 0);
+}
+
+static void open_pane(Output *output)
+{
+	if (!output->options->display || output->options->quiet)
+		return;
+	output->pane = pane_open(STDERR_FILENO);
+	sink_mind(output->errors, output->pane, false);
+	if (output->data != output->errors)
+		sink_mind(output->data, output->pane, true);
 }
 
 Output *output_new(Loop *loop, const Options *options, Scratch *scratch, Archive *archive,
@@ -44,7 +57,9 @@ Output *output_new(Loop *loop, const Options *options, Scratch *scratch, Archive
 	output->errors = !output->data || lead_to_one_place()
 				 ? output->data
 				 : sink_new(loop, STDERR_FILENO, NULL, &errors_events, NULL, error);
-	if (!output->errors)
+	if (output->errors)
+		open_pane(output);
+	else
 		g_clear_pointer(&output, output_free);
 	return output;
 }
@@ -56,6 +71,7 @@ void output_free(Output *output)
 	if (output->errors != output->data)
 		sink_free(output->errors);
 	sink_free(output->data);
+	pane_close(output->pane);
 	archive_close(output->archive);
 	spool_space_free(output->space);
 	g_hash_table_unref(output->held);

@@ -12,6 +12,7 @@ typedef struct {
 	Archive *archive; /* under --once */
 	Sink *data;
 	Sink *errors; /* the same sink if both lead to one place, so that nothing cuts into a task's bytes */
+	Pane *pane;   /* NULL if there is to be no live display; its frames go to `errors` */
 
 	/* Private. */
 	const SinkEvents *events;

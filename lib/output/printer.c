@@ -27,13 +27,23 @@ void printer_clear(Printer *printer)
 	g_string_free(printer->buffer, true);
 }
 
+/* Fails with EINTR when the thread is recalled. */
+static ssize_t write_some(Printer *printer, const char *bytes, size_t size)
+{
+	Pane *pane = printer->pane;
+	errno = EINTR;
+	if (printer->called_off || (pane && !(printer->feeds_pipeline ? pane_cede(pane) : pane_clear(pane))))
+		return -1;
+	ssize_t written = fd_write_some(printer->fd, bytes, MIN(size, BUFFER_SIZE));
+	if (written > 0 && pane && !printer->feeds_pipeline)
+		pane_follow(pane, bytes, (size_t)written);
+	return written;
+}
+
 static bool write_out(Printer *printer, const char *bytes, size_t size, GError **error)
 {
 	for (size_t done = 0; done < size;) {
-		errno = EINTR;
-		ssize_t written = printer->called_off ? -1
-						      : fd_write_some(printer->fd, bytes + done,
-								      MIN(size - done, BUFFER_SIZE));
+		ssize_t written = write_some(printer, bytes + done, size - done);
 		if (written < 0 && (errno != EINTR || printer->called_off)) {
 			printer->cause = errno;
 			return error_set_errno(error, ERROR_SYSTEM, "cannot write to standard %s",

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "display/pane.h"
 #include "output/parcel.h"
 
 #include <stdatomic.h>
@@ -9,6 +10,8 @@
 typedef struct {
 	int fd;
 	GString *buffer;
+	Pane *pane;          /* the display that it must keep clear of, or NULL */
+	bool feeds_pipeline; /* it writes not to the pane's terminal, but to a command that may */
 	bool has_header;
 	int cause; /* the errno of a failed write */
 

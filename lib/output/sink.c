@@ -23,9 +23,12 @@ struct Sink {
 	bool broken;
 	bool abandoned;
 	uint64_t written_before;
+	char *next_frame;
 
 	/* The shuttle's load. */
 	GQueue loaded;
+	char *frame;
+	bool has_more;
 	guint handled;
 	atomic_bool printing;
 	Printer printer;
@@ -51,7 +54,12 @@ static void load(void *context)
 		g_queue_push_tail_link(&sink->loaded, g_queue_pop_head_link(&sink->waiting));
 	}
 	sink->handled = 0;
-	if (sink->waiting.head)
+	if (sink->next_frame) {
+		g_free(sink->frame);
+		sink->frame = g_steal_pointer(&sink->next_frame);
+	}
+	sink->has_more = sink->waiting.head != NULL;
+	if (sink->has_more)
 		shuttle_hurry(sink->shuttle);
 }
 
@@ -89,6 +97,8 @@ static void work(void *context)
 	sink->printing = true;
 	printer_flush(&sink->printer, sink->failure ? NULL : &sink->failure);
 	sink->printing = false;
+	if (sink->frame && !sink->has_more)
+		pane_show(sink->printer.pane, sink->frame);
 }
 
 static void retire(Sink *sink, Parcel *parcel, bool delivered)
@@ -148,6 +158,8 @@ void sink_free(Sink *sink)
 	g_assert(sink->backlog.all == 0);
 	shuttle_free(sink->shuttle);
 	printer_clear(&sink->printer);
+	g_free(sink->frame);
+	g_free(sink->next_frame);
 	g_free(sink);
 }
 
@@ -165,6 +177,19 @@ void sink_hurry(Sink *sink)
 {
 	if (sink->waiting.head)
 		shuttle_hurry(sink->shuttle);
+}
+
+void sink_mind(Sink *sink, Pane *pane, bool feeds_pipeline)
+{
+	sink->printer.pane = pane;
+	sink->printer.feeds_pipeline = feeds_pipeline;
+}
+
+void sink_show(Sink *sink, char *frame)
+{
+	g_free(sink->next_frame);
+	sink->next_frame = frame;
+	shuttle_request(sink->shuttle);
 }
 
 SinkBacklog sink_backlog(const Sink *sink)

@@ -2,6 +2,7 @@
  * failure it delivers nothing more. Loop thread only. */
 #pragma once
 
+#include "display/pane.h"
 #include "loop/loop.h"
 #include "output/archive.h"
 #include "output/parcel.h"
@@ -24,6 +25,11 @@ void sink_free(Sink *sink);
 void sink_send(Sink *sink, Parcel *parcel);
 /* Sends what waits without gathering more. */
 void sink_hurry(Sink *sink);
+
+/* Before anything is sent: borrows the pane, on whose terminal the sink writes, or else into a pipeline. */
+void sink_mind(Sink *sink, Pane *pane, bool feeds_pipeline);
+/* Takes a frame for pane_show, which from now on stands below all that is sent. It is no backlog. */
+void sink_show(Sink *sink, char *frame);
 
 typedef struct {
 	int64_t all;   /* roughly, the bytes that wait; 0 when it is idle */

@@ -1,1 +1,1 @@
-units = {}
+units = {'frame': display, 'scene': display}
