@@ -1,26 +1,28 @@
 #include "present/history.h"
 
 #include "base/show.h"
-#include "present/sheet.h"
 
 enum {
 	NAME_WIDTH = 15,
 };
 
-static void put_row(const HistoryRow *row, void *context)
+static const char *const fields[] = { "run",     "name",        "verb",    "started_at", "finished_at",
+				      "outcome", "exit_status", "summary", NULL };
+
+static void put_record(const HistoryRow *row, void *sheet)
 {
-	Sheet *sheet = context;
-	if (sheet->json) {
-		sheet_put_json(sheet,
-			       json_pack("{sI so so so so so so so}", "run", (json_int_t)row->run, "name",
-					 json_from_text(row->name), "verb", json_from_text(row->verb),
-					 "started_at", json_from_time(row->started), "finished_at",
-					 json_from_time(row->finished), "outcome",
-					 json_from_text(row->outcome), "exit_status",
-					 sheet_json_number(row->exit_status), "summary",
-					 json_from_text(row->summary)));
-		return;
-	}
+	sheet_field_number(sheet, row->run);
+	sheet_field_text(sheet, row->name);
+	sheet_field_text(sheet, row->verb);
+	sheet_field_time(sheet, row->started);
+	sheet_field_time(sheet, row->finished);
+	sheet_field_text(sheet, row->outcome);
+	sheet_field_number(sheet, row->exit_status);
+	sheet_field_text(sheet, row->summary);
+}
+
+static void put_line(const HistoryRow *row, void *sheet)
+{
 	char started[TIMESTAMP_SIZE];
 	sheet_add_number(sheet, row->run, strlen("100000"));
 	sheet_add_text(sheet, row->name, NAME_WIDTH);
@@ -33,12 +35,14 @@ static void put_row(const HistoryRow *row, void *context)
 	sheet_put_line(sheet);
 }
 
-bool present_history(Store *store, const char *name, int64_t limit, bool json, GError **error)
+bool present_history(Store *store, const char *name, int64_t limit, SheetFormat format, GError **error)
 {
-	Sheet sheet = sheet_open(
-		json,
-		"RUN     NAME             VERB  STARTED                   TIME    OUTCOME      SUMMARY");
-	bool read = !store || view_history(store, name, limit, put_row, &sheet, error);
+	static const char heading[] =
+		"RUN     NAME             VERB  STARTED                   TIME    OUTCOME      SUMMARY";
+	bool as_text = format == SHEET_TEXT;
+	Sheet sheet = as_text ? sheet_open(false, heading) : sheet_open_records(format, fields);
+	bool read =
+		!store || view_history(store, name, limit, as_text ? put_line : put_record, &sheet, error);
 	sheet_close(&sheet);
 	return read;
 }

@@ -1,7 +1,6 @@
 #include "present/status.h"
 
 #include "base/show.h"
-#include "present/sheet.h"
 
 #include <inttypes.h>
 
@@ -15,28 +14,37 @@ typedef struct {
 	int64_t tasks;
 } Status;
 
-static json_t *row_as_json(const StatusRow *row, int64_t run)
+static const char *const fields[] = { "run_id",         "task",        "thread_id", "element",
+				      "attempt",        "state",       "exit_code", "started_at",
+				      "ready_at",       "finished_at", "cause",     "progress_done",
+				      "progress_total", "earlier_run", "node",      NULL };
+
+static void put_record(const StatusRow *row, void *context)
 {
-	return json_pack("{sI sI so so sI so so so so so so so so so}", "run_id", (json_int_t)run, "task",
-			 (json_int_t)row->task, "thread_id", sheet_json_number(row->thread), "element",
-			 json_from_text(row->element), "attempt", (json_int_t)row->attempt, "state",
-			 json_from_text(row->state), "exit_code", sheet_json_number(row->exit_code),
-			 "started_at", json_from_time(row->started), "ready_at", json_from_time(row->ready),
-			 "finished_at", json_from_time(row->finished), "cause", json_from_text(row->cause),
-			 "progress_done", sheet_json_number(row->progress_done), "progress_total",
-			 sheet_json_number(row->progress_total), "earlier_run",
-			 sheet_json_number(row->earlier_run));
+	Status *status = context;
+	Sheet *sheet = &status->sheet;
+	sheet_field_number(sheet, status->run->id);
+	sheet_field_number(sheet, row->task);
+	sheet_field_number(sheet, row->thread);
+	sheet_field_text(sheet, row->element);
+	sheet_field_number(sheet, row->attempt);
+	sheet_field_text(sheet, row->state);
+	sheet_field_number(sheet, row->exit_code);
+	sheet_field_time(sheet, row->started);
+	sheet_field_time(sheet, row->ready);
+	sheet_field_time(sheet, row->finished);
+	sheet_field_text(sheet, row->cause);
+	sheet_field_number(sheet, row->progress_done);
+	sheet_field_number(sheet, row->progress_total);
+	sheet_field_number(sheet, row->earlier_run);
+	sheet_field_text(sheet, row->node);
 }
 
-static void put_row(const StatusRow *row, void *context)
+static void put_line(const StatusRow *row, void *context)
 {
 	Status *status = context;
 	Sheet *sheet = &status->sheet;
 	status->tasks += row->task > 0;
-	if (sheet->json) {
-		sheet_put_json(sheet, row_as_json(row, status->run->id));
-		return;
-	}
 	sheet_add_number(sheet, row->task, strlen("1000000"));
 	sheet_add_number(sheet, row->thread, strlen("THREAD"));
 	sheet_add_text(sheet, row->state, strlen("initiation_timeout"));
@@ -53,16 +61,23 @@ static void put_row(const StatusRow *row, void *context)
 				       row->progress_total);
 	if (row->earlier_run >= 0)
 		g_string_append_printf(sheet->line, " [done in run %" PRId64 "]", row->earlier_run);
+	if (row->node) {
+		show_text(g_string_append(sheet->line, " [on "), row->node, strlen(row->node));
+		g_string_append_c(sheet->line, ']');
+	}
 	sheet_put_line(sheet);
 }
 
-bool present_status(Store *store, const Run *run, TaskFilter filter, bool json, GError **error)
+bool present_status(Store *store, const Run *run, TaskFilter filter, unsigned states, SheetFormat format,
+		    GError **error)
 {
-	Status status = { sheet_open(json,
-				     "TASK     THREAD  STATE               ATTEMPT  EXIT  TIME    ELEMENTS"),
-			  run, 0 };
-	bool read = view_status(store, run->id, filter, put_row, &status, error);
-	if (read && !json && filter.task < 0 && filter.thread < 0 && status.tasks < run->task_count) {
+	static const char heading[] = "TASK     THREAD  STATE               ATTEMPT  EXIT  TIME    ELEMENTS";
+	bool as_text = format == SHEET_TEXT;
+	Status status = { as_text ? sheet_open(false, heading) : sheet_open_records(format, fields), run, 0 };
+	bool read =
+		view_status(store, run->id, filter, states, as_text ? put_line : put_record, &status, error);
+	bool is_whole = filter.task < 0 && filter.thread < 0 && !states;
+	if (read && as_text && is_whole && status.tasks < run->task_count) {
 		g_string_printf(status.sheet.line, "and %" PRId64 " more that are scheduled",
 				run->task_count - status.tasks);
 		sheet_put_line(&status.sheet);

@@ -1,7 +1,10 @@
 /* A run's status rows, on standard output. */
 #pragma once
 
+#include "present/sheet.h"
 #include "store/runs.h"
 #include "store/views.h"
 
-bool present_status(Store *store, const Run *run, TaskFilter filter, bool json, GError **error);
+/* `states` is as for view_status. */
+bool present_status(Store *store, const Run *run, TaskFilter filter, unsigned states, SheetFormat format,
+		    GError **error);

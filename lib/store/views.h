@@ -2,12 +2,12 @@
  */
 #pragma once
 
+#include "engine/task.h"
 #include "store/store.h"
 
-/* Each is -1 for all. */
 typedef struct {
-	int64_t task;
-	int64_t thread;
+	int64_t task;   /* -1 for all */
+	int64_t thread; /* likewise */
 } TaskFilter;
 
 /* A number that is not known is -1, a time 0, and a text NULL. */
@@ -28,8 +28,19 @@ typedef struct {
 	const char *node;
 } StatusRow;
 
-bool view_status(Store *store, int64_t run, TaskFilter filter,
-		 void (*visit)(const StatusRow *row, void *context), void *context, GError **error);
+/* The start of a query, and a row of its result. For this folder only. */
+#define SQL_STATUS_ROWS                                                                                      \
+	"SELECT task, thread_id, element, attempt, state, exit_code, started, ready, finished,"              \
+	" cause, progress_done, progress_total, earlier_run, node FROM tasks"
+StatusRow status_row_at(Rows *rows);
+
+typedef void (*StatusVisitor)(const StatusRow *row, void *context);
+
+/* `states` has a bit for each TaskState that is wanted, or is 0 for the table as it stands. With states,
+ * main's row comes only if the filter names task 0, and the scheduled tasks that have no row yet come last.
+ */
+bool view_status(Store *store, int64_t run, TaskFilter filter, unsigned states, StatusVisitor visit,
+		 void *context, GError **error);
 
 typedef struct {
 	int64_t run;
