@@ -1,6 +1,15 @@
 #include "verbs.h"
 
-int verb_report(Options *options G_GNUC_UNUSED, GError **error)
+#include "report/report.h"
+
+#include <stdio.h>
+
+int verb_report(Options *options, GError **error)
 {
-	return error_set(error, ERROR_INPUT, "this build cannot write a report");
+	g_autoptr(Store) store = NULL;
+	g_autoptr(Run) run = open_run(options, &store, error);
+	g_autofree char *page = run ? report_write(store, run->id, error) : NULL;
+	if (page)
+		fputs(page, stdout);
+	return EXIT_SUCCESS;
 }
