@@ -289,6 +289,11 @@ bool dag_close(Dag *dag, guint *culprit, GError **error)
 	return refuse_cycle(dag, waits, *culprit, error);
 }
 
+bool dag_gate_has_id(const Dag *dag, guint gate)
+{
+	return id_of_gate(dag, gate) != NULL;
+}
+
 bool dag_heeds(const Dag *dag, guint task, guint gate)
 {
 	const Vertex *vertex = vertex_of(dag, task);

@@ -33,6 +33,8 @@ Nodes dag_before(const Dag *dag, guint node);
 Nodes dag_after(const Dag *dag, guint node);
 
 const char *dag_id(const Dag *dag, guint task);
+/* Whether the gate stands for an id, rather than for a barrier or a stage. */
+bool dag_gate_has_id(const Dag *dag, guint gate);
 /* Whether a failure among the gate's tasks keeps this task, which waits at it, from running. */
 bool dag_heeds(const Dag *dag, guint task, guint gate);
 

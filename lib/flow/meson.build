@@ -1,3 +1,6 @@
 flow = declare_dependency(
-  link_with: static_library('flow', 'dag.c', 'definition.c', dependencies: tm1),
+  link_with: static_library('flow',
+    'binder.c', 'dag.c', 'definition.c', 'expansion.c', 'flow.c', 'json_file.c', 'json_head.c', 'result.c',
+    'roster.c', 'schedule.c', 'sketch.c', 'text_file.c', 'words.c',
+    dependencies: tm1),
   dependencies: tm1)

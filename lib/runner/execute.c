@@ -1,6 +1,7 @@
 /* The second half of runner.h: a run from its beginning to its response. */
 #include "background/dispatcher.h"
 #include "runner/feed.h"
+#include "runner/graph.h"
 #include "runner/main_row.h"
 #include "runner/steps.h"
 #include "runner/stop.h"
@@ -121,7 +122,7 @@ static void conclude(Runner *runner)
 	scratch_empty(runner->scratch);
 	if (runner->is_background)
 		detach_output_close(runner->store, runner->run->id);
-	if (!journal_flush(runner->journal))
+	if (!journal_flush_last(runner->journal))
 		return;
 	runner->response = ending_record(runner->store, runner->run, runner->stop, &runner->error);
 	if (runner->response)
@@ -137,6 +138,7 @@ Conclusion runner_execute(Runner *runner, int64_t began_at)
 		run_phases(runner);
 		can_speak = !sink_is_abandoned(runner->output->errors);
 		conclude(runner);
+		graph_conclude(runner);
 	}
 	dismantle(runner);
 	/* A background run has no one to tell but its response. */

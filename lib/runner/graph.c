@@ -1,21 +1,192 @@
 #include "runner/graph.h"
 
-struct Flow *graph_read(Options *options, GError **error)
+#include "flow/result.h"
+#include "flow/roster.h"
+#include "flow/schedule.h"
+#include "runner/attempt.h"
+#include "runner/feed.h"
+#include "runner/mixed.h"
+#include "runner/stop.h"
+#include "runner/tasks.h"
+#include "work/excerpt.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+	/* Then the loop gets a turn. */
+	TURNS_AT_ONCE = 1024,
+};
+
+typedef struct {
+	const Roster *roster;
+	Schedule *schedule;
+} Source;
+
+static void note_end(Phase *phase, const Task *task, bool succeeded)
 {
-	error_set(error, ERROR_INPUT, "this build cannot read %s", options->task_file);
-	return NULL;
+	schedule_end(((Source *)phase->context)->schedule, (guint)task->number - 1, succeeded);
+	phase->has_news = true;
 }
 
-void graph_free(struct Flow *flow G_GNUC_UNUSED)
+/* Those that wait for a task need its file, but not its turn on standard output: under --keep-order that may
+ * come only after theirs. */
+static void note_if_succeeded(Phase *phase, const Task *task)
 {
+	if (task->stage == STAGE_DELIVERING && !phase->runner->options->output_file)
+		note_end(phase, task, true);
 }
 
-bool graph_plan(Plan *plan G_GNUC_UNUSED, Store *past G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+static void on_ended(void *context, Task *task, const Ending *ending)
 {
-	g_assert_not_reached();
+	attempt_events.ended(context, task, ending);
+	note_if_succeeded(((Runner *)context)->phase, task);
 }
 
-void graph_run(Runner *runner G_GNUC_UNUSED)
+static void on_finished(Phase *phase, const Task *task)
 {
-	g_assert_not_reached();
+	note_end(phase, task,
+		 task->state == TASK_COMPLETED || (task->state == TASK_SKIPPED && task->earlier.run));
+}
+
+static char *name_of(const Source *source, guint task)
+{
+	return excerpt_new(roster_entry(source->roster, task)->records);
+}
+
+static void skip(Phase *phase, Task *task, const Turn *turn)
+{
+	g_autofree char *name = name_of(phase->context, turn->other);
+	g_autofree char *cause = g_strdup_printf("its predecessor %s did not complete", name);
+	phase_skip(phase, task, cause);
+}
+
+/* Running it again is no remedy: a process may add to what it finds, or send mail. */
+static void warn_if_outdated(Phase *phase, const Turn *turn)
+{
+	if (turn->other == turn->task)
+		return;
+	g_autofree char *name = name_of(phase->context, turn->task);
+	g_autofree char *other = name_of(phase->context, turn->other);
+	runner_say(phase->runner, SEVERITY_WARNING,
+		   "task %s was not run again: it had completed without its predecessor %s, which has run "
+		   "only now",
+		   name, other);
+}
+
+static void take_turn(Phase *phase, const Turn *turn)
+{
+	const Source *source = phase->context;
+	Task *task = feed_task(phase->runner, roster_entry(source->roster, turn->task));
+	if (turn->kind == TURN_DONE)
+		warn_if_outdated(phase, turn);
+	if (!task) {
+		schedule_end(source->schedule, turn->task, turn->kind == TURN_DONE);
+	} else if (turn->kind == TURN_SKIP) {
+		skip(phase, task, turn);
+	} else {
+		g_auto(Definition) definition = definition_decode(task->records);
+		task->execution_us = definition.timeout_ms * G_TIME_SPAN_MILLISECOND;
+		phase_add(phase, task);
+		note_if_succeeded(phase, task);
+	}
+}
+
+/* A task is chosen only once a thread is free for it, when all that might come before it is known. */
+static enum Supply supply(Phase *phase)
+{
+	const Source *source = phase->context;
+	for (int turns = 0; turns < TURNS_AT_ONCE; turns++) {
+		EngineLoad load = engine_load(phase->engine);
+		Turn turn;
+		if (load.halted || phase->held ||
+		    !schedule_next(source->schedule, load.active + load.queued < (size_t)load.at_once, &turn))
+			return schedule_is_spent(source->schedule) ? SUPPLY_OVER : SUPPLY_LATER;
+		take_turn(phase, &turn);
+	}
+	return SUPPLY_NOW;
+}
+
+static bool *find_done(const Plan *plan, const Roster *roster)
+{
+	bool *done = g_new(bool, roster->entries->len);
+	for (guint task = 0; task < roster->entries->len; task++) {
+		const Entry *entry = roster_entry(roster, task);
+		done[task] = plan_progress(plan, entry->number).done ||
+			     (entry->earlier.run && !entry->earlier.in_doubt);
+	}
+	return done;
+}
+
+static bool find_priorities(Runner *runner, const Roster *roster, double **priorities, GError **error)
+{
+	const Options *options = runner->options;
+	if (options->order != ORDER_LONGEST_FIRST)
+		return true;
+	/* The store is the journal's while that has anything to write. */
+	bool has_past = options->name && journal_flush(runner->journal);
+	g_autoptr(GHashTable) durations =
+		has_past ? past_durations(runner->store, options->name, error) : NULL;
+	*priorities = roster_priorities(roster, durations);
+	return durations || !has_past;
+}
+
+static void watch(Runner *runner, const Roster *roster, const double *priorities)
+{
+	g_autofree bool *done = find_done(runner->plan, roster);
+	g_autoptr(Schedule) schedule = schedule_new(roster->dag, priorities, done);
+	g_autoptr(Binder) binder = binder_new(&runner->plan->scope);
+	ExecutorEvents events = attempt_events;
+	events.ended = on_ended;
+	tasks_watch(&(Phase){
+		.runner = runner,
+		.executor = mixed_executor_new(runner, binder, &events),
+		.supply = supply,
+		.finished = on_finished,
+		.context = &(Source){ roster, schedule },
+	});
+}
+
+void graph_run(Runner *runner)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Roster) roster = roster_new();
+	g_autofree double *priorities = NULL;
+	for (Entry entry; manifest_take(runner->plan->manifest, &entry);)
+		roster_add(&entry, roster, NULL);
+	if (graph_void_result(runner->options, &error) && dag_close(roster->dag, NULL, &error) &&
+	    find_priorities(runner, roster, &priorities, &error))
+		watch(runner, roster, priorities);
+	else
+		stop_on_error(runner, error);
+}
+
+bool graph_void_result(const Options *options, GError **error)
+{
+	struct stat there;
+	/* What is written to a pipe or a terminal cannot be taken back. */
+	if (!options->result_file || options->dry_run ||
+	    (stat(options->result_file, &there) == 0 && (S_ISFIFO(there.st_mode) || S_ISCHR(there.st_mode))))
+		return true;
+	int64_t now = g_get_real_time();
+	return result_write(&(Result){ .pid = getpid(), .started_us = now, .ended_us = now },
+			    options->result_file, error);
+}
+
+void graph_conclude(Runner *runner)
+{
+	const json_t *response = runner->response;
+	if (runner->options->verb != VERB_FLOW || !runner->options->result_file)
+		return;
+	int64_t good = json_number_at(response, "done_earlier") +
+		       json_number_at(json_object_get(response, "tasks"), "completed");
+	Result result = {
+		.pid = getpid(),
+		.tasks = runner->run->task_count,
+		.failures = runner->run->task_count - (response ? good : runner->completed),
+		.started_us = runner->run->started * G_TIME_SPAN_MILLISECOND,
+		.ended_us = g_get_real_time(),
+		.succeeded = response && !runner->error && json_number_at(response, "exit_status") == 0,
+	};
+	result_write(&result, runner->options->result_file, runner->error ? NULL : &runner->error);
 }

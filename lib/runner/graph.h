@@ -9,9 +9,14 @@ struct Flow *graph_read(Options *options, GError **error);
 void graph_free(struct Flow *flow);
 
 /* Expands and checks plan->flow, and adds an entry to the manifest for each task, in the file's order, with
- * what plan->ledger has on it. Its record is its id and then its whole definition, so that a resume needs
+ * what plan->ledger has on it. Its record is its name and then its whole definition, so that a resume needs
  * neither the file nor the server's lists. `past` may be NULL. */
 bool graph_plan(Plan *plan, Store *past, GError **error);
 
 /* Runs the manifest's tasks, as tasks_run does. */
 void graph_run(Runner *runner);
+
+/* Both do nothing without --result-file. The first makes it say that the run has not succeeded, which then
+ * stands if the run is refused or killed. The second writes the outcome, once there is a response. */
+bool graph_void_result(const Options *options, GError **error);
+void graph_conclude(Runner *runner);

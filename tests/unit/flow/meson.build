@@ -1,1 +1,1 @@
-units = {}
+units = {'schedule': flow, 'task_file': flow}
