@@ -21,7 +21,7 @@ int code_of_exit(int wait_status)
 }
 
 /* The program is there, so what exec missed is its interpreter. */
-static char *cause_of_missing_interpreter(const char *program, const char *path)
+static char *cause_of_missing_interpreter(const char *program, const char *path, const char *node)
 {
 	char line[256] = "";
 	FILE *script = fopen(path, "re");
@@ -31,11 +31,13 @@ static char *cause_of_missing_interpreter(const char *program, const char *path)
 		fclose(script);
 	if (g_str_has_suffix(line, "\r\n"))
 		return g_strdup_printf("cannot start %s: its #! line has a Windows line end", program);
-	return g_strdup_printf("cannot start %s: its interpreter was not found%s%s", program,
+	/* A node may lack what main has. */
+	return g_strdup_printf("cannot start %s%s%s: %sits interpreter was not found%s%s", program,
+			       node ? " on node " : "", node ? node : "", node ? "it or " : "",
 			       *line == '#' ? ": " : "", *line == '#' ? g_strchomp(line) : "");
 }
 
-char *cause_of_failed_start(const char *program, int cause)
+char *cause_of_failed_start(const char *program, const char *node, int cause)
 {
 	if (cause != ENOENT)
 		return g_strdup_printf("cannot start %s: %s", program, g_strerror(cause));
@@ -43,7 +45,7 @@ char *cause_of_failed_start(const char *program, int cause)
 	/* Without PATH, GLib would look in the current folder too, which exec does not. */
 	g_autofree char *path = searched || strchr(program, '/') ? g_find_program_in_path(program) : NULL;
 	if (path)
-		return cause_of_missing_interpreter(program, path);
+		return cause_of_missing_interpreter(program, path, node);
 	const char *advice = strchr(program, ' ') ? " (a whole command line goes after --shell)" : "";
 	if (strchr(program, '/'))
 		return g_strdup_printf("cannot start %s: not found%s", program, advice);

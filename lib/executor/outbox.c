@@ -28,8 +28,13 @@ bool outbox_flush(Outbox *outbox, int fd)
 		return false;
 	outbox->sent +=
 		write_some(fd, outbox->waiting->str + outbox->sent, outbox->waiting->len - outbox->sent);
-	if (outbox->sent == outbox->waiting->len)
+	if (outbox->sent == outbox->waiting->len) {
 		outbox_clear(outbox);
+	} else if (outbox->sent > outbox->waiting->len / 2) {
+		/* A stream may never let it run empty. */
+		g_string_erase(outbox->waiting, 0, (gssize)outbox->sent);
+		outbox->sent = 0;
+	}
 	return outbox->waiting != NULL;
 }
 

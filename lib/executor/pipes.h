@@ -1,5 +1,5 @@
-/* A persistent worker's four descriptors, led straight to main: through the keeper an element would take
- * twice as long. Loop thread only. */
+/* The four descriptors of a persistent worker or of srun, led straight to main: through the keeper an element
+ * would take twice as long. Loop thread only. */
 #pragma once
 
 #include "keeper/frame.h"

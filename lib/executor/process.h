@@ -4,20 +4,14 @@
 
 #include "executor/executor.h"
 #include "executor/link.h"
-
-typedef struct {
-	Command command;
-	char *input;        /* a path, or NULL for /dev/null; the executor frees it */
-	bool hides_program; /* its name is not to be shown */
-	/* Main feeds `input`. On a node, a task that exits before it has read all of it has failed. */
-	bool must_read_input;
-} Launch;
+#include "executor/srun.h"
 
 typedef struct {
 	int threads; /* they are numbered from 0 */
 	CodeSet ok_exit;
 	bool persistent;
 	bool answers_with_codes; /* its workers are hosts of --call, which say `done CODE` */
+	SlurmSetup slurm;        /* all zero for threads on main's machine */
 
 	/* Says how to start the task's process, or its worker. A failure is the task's. */
 	bool (*describe)(void *context, const Task *task, Launch *launch, GError **error);

@@ -1,8 +1,11 @@
 #include "keeper/channel.h"
 
+#include "keeper/basics.h"
+
+#include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 void channel_receive(Channel *channel)
 {
@@ -55,6 +58,7 @@ static void commit(Channel *channel, FrameType type, size_t size)
 	FrameHeader header = { .type = type, .size = (uint32_t)size };
 	memcpy(channel->outbox + channel->queued, &header, sizeof header);
 	channel->queued += sizeof header + size;
+	channel->has_news = true;
 }
 
 void channel_send(Channel *channel, FrameType type, const void *payload, size_t size)
@@ -72,11 +76,22 @@ ssize_t channel_relay(Channel *channel, FrameType type, int fd)
 	return size;
 }
 
+static ssize_t write_some(Channel *channel, size_t from)
+{
+	ssize_t size = write(STDOUT_FILENO, channel->outbox + from, channel->queued - from);
+	if (size >= 0 || errno != EAGAIN)
+		return size;
+	struct pollfd output = { .fd = STDOUT_FILENO, .events = POLLOUT };
+	if (poll(&output, 1, ms_until(channel->waits_until_ms)) == 0)
+		channel->severed = channel->closed = true;
+	return 0;
+}
+
 void channel_flush(Channel *channel)
 {
 	/* A failed write does not close the channel: main's last frame may be one that spares a daemon. */
 	ssize_t size = 0;
-	for (size_t sent = 0; sent < channel->queued && size >= 0; sent += (size_t)size)
-		size = write(STDOUT_FILENO, channel->outbox + sent, channel->queued - sent);
+	for (size_t sent = 0; sent < channel->queued && size >= 0 && !channel->severed; sent += (size_t)size)
+		size = write_some(channel, sent);
 	channel->queued = 0;
 }

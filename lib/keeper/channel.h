@@ -17,6 +17,11 @@ typedef struct {
 	size_t received;
 	size_t taken;
 	bool closed; /* main is gone, or has finished with this keeper */
+	/* If descriptor 1 does not block: a flush that has to wait past this time severs the channel, and
+	 * nothing more is sent. */
+	int64_t waits_until_ms;
+	bool severed;
+	bool has_news; /* set by every frame that is queued */
 	size_t queued;
 	char outbox[CHANNEL_OUTBOX];
 } Channel;

@@ -1,20 +1,29 @@
 /* What main and a keeper say to each other. Both ends are the same build, so fields are in host order.
  *
  * A keeper is started as `partrun-keeper VERSION STOP_SIGNAL GRACE_MS DESCRIPTOR_LIMIT`. It reads frames on
- * descriptor 0 and writes them on 1. When its input ends it stops its task, and then exits. */
+ * descriptor 0 and writes them on 1. When its input ends it stops its task, and then exits.
+ *
+ * On a node it has two more arguments, `LEASE_MS FOLDER`, and opens with a line of text, its greeting. */
 #pragma once
 
 #include <stdint.h>
 
 enum {
 	KEEPER_LOCK_FD = 3,  /* held until the keeper's last task is gone, and never passed to one */
-	KEEPER_GIVEN_FD = 4, /* with FrameStart.direct: the task's descriptors 0 to 3, in order */
+	KEEPER_GIVEN_FD = 4, /* with WIRING_DIRECT: the task's descriptors 0 to 3, in order */
 	TASK_FDS = 4,
 	TASK_REPORT_FD = 3,
+	/* A keeper on a node tells of the input that it has passed on at least once for so many bytes. */
+	INPUT_RECEIPT_SIZE = 64 * 1024,
+	/* In place of a signal's number in FrameExit. */
+	INTERRUPTED_BY_SILENCE = -1,
 };
 
 /* Holds the name of the keeper's socket, which hands out the task's descriptor 3. */
 #define NOTIFY_VARIABLE "PARTRUN_NOTIFY"
+
+/* The greeting goes on with the version, the path of the keeper's copy of a share, and the node's name. */
+#define KEEPER_GREETING "partrun-keeper "
 
 typedef enum {
 	/* From the keeper. The first three are bytes that the task wrote to the descriptor of that number. */
@@ -28,8 +37,21 @@ typedef enum {
 	FRAME_STOP,   /* the stop signal now, and KILL after the grace */
 	FRAME_KILL,   /* KILL now */
 	FRAME_PAUSE,  /* read no output and no errors */
+	FRAME_HOLD,   /* nor reports */
 	FRAME_RESUME, /* read them again */
-	FRAME_PARK,   /* leave what the task left running, and do nothing but hold it apart from main */
+	/* Leave what the task left running, and hold it apart. A keeper on main's machine does nothing else
+	 * from then on. One on a node sends the frame back, and is ready for the next task. */
+	FRAME_PARK,
+	FRAME_MANNER, /* FrameManner */
+
+	/* To a keeper on a node. */
+	FRAME_SHARE,     /* what its copy of a share is to hold */
+	FRAME_INPUT,     /* bytes for the task's standard input */
+	FRAME_INPUT_END, /* there are no more */
+	/* From it, FrameBeat and a line end, since Slurm holds back an unfinished line. Main sends the
+	 * FrameBeat back. */
+	FRAME_BEAT,
+	FRAME_LEAVING, /* its last word: a task that has had no FRAME_EXIT was not started */
 } FrameType;
 
 typedef struct {
@@ -37,18 +59,40 @@ typedef struct {
 	uint32_t size; /* of what follows */
 } FrameHeader;
 
+typedef enum {
+	WIRING_RELAYED,
+	WIRING_DIRECT, /* main gave the task's descriptors, so nothing is relayed */
+	WIRING_FED,    /* relayed, with standard input from FRAME_INPUT */
+	WIRING_WORKER, /* fed, and an answer never overtakes the output that was written before it */
+} Wiring;
+
 typedef struct {
-	uint32_t direct; /* main gave the task's descriptors, so nothing is relayed */
+	uint32_t wiring;
 	uint32_t arguments;
 	uint32_t variables;
 } FrameStart;
 
-/* Sent once the task's own process has ended, and again whenever one of the last two fields turns 0. All
- * that the task had written by then comes first. */
+/* Sent once the task's own process has ended, and again whenever one of the two flags turns 0. All that the
+ * task had written by then comes first. */
 typedef struct {
 	int32_t wait_status;
 	int32_t start_errno; /* not 0 if the program could not be started */
 	int32_t interrupted; /* the keeper itself was told to end, by this signal, and stopped the task */
-	int32_t has_descendants;
-	int32_t holds_output;
+	int16_t has_descendants;
+	int16_t holds_output;
+	uint64_t input_read; /* of what FRAME_INPUT brought it */
 } FrameExit;
+
+/* How to stop the task from now on. */
+typedef struct {
+	int64_t stop_signal;
+	int64_t grace_ms;
+	int64_t linger_ms; /* how long it may take to end by itself once the channel has closed */
+} FrameManner;
+
+/* The keeper may work until LEASE_MS after the `sent_at_ms` that main last sent back. So however late frames
+ * arrive, it has begun to stop its task by LEASE_MS after main last heard it. */
+typedef struct {
+	int64_t sent_at_ms;
+	uint64_t input_taken; /* bytes of FRAME_INPUT, for all its tasks, that it no longer holds */
+} FrameBeat;

@@ -1,6 +1,7 @@
 #include "keeper/keeper.h"
 
-#include "keeper/channel.h"
+#include "keeper/basics.h"
+#include "keeper/node.h"
 #include "keeper/notify.h"
 #include "keeper/spawn.h"
 #include "keeper/tree.h"
@@ -16,13 +17,13 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
 	KILL_REPEAT_MS = 10,
 	/* Empties the largest pipe, yet ends while a descendant writes on. */
 	DRAIN_READS = 17,
+	LAST_WORDS_MS = 1000,
+	EXIT_BROKEN = 125,
 };
 
 /* What is polled. The task's pipes stand at their descriptors' numbers. */
@@ -30,19 +31,22 @@ enum {
 	WATCH_CHANNEL = 0,
 	WATCH_SIGNALS = TASK_FDS,
 	WATCH_NOTIFY,
+	WATCH_INTAKE,
 	WATCHES,
 };
 
 typedef struct {
-	const KeeperSetup *setup;
+	FrameManner manner;
+	Node *node; /* NULL on main's machine */
 	int signals;
 	int listener;
 	int null;
 	char notify_variable[NOTIFY_VARIABLE_SIZE];
-	bool paused;
+	FrameType flow; /* FRAME_PAUSE, FRAME_HOLD, or any other */
 
 	bool busy; /* from a task's start until nothing is left of it */
 	pid_t pid; /* its own process, until that is reaped */
+	Wiring wiring;
 	/* The task's descriptors. Held open here, the pipes wake the keeper once at an exit, not twice. */
 	int theirs[TASK_FDS];
 	int ours[TASK_FDS];
@@ -53,24 +57,27 @@ typedef struct {
 	Channel channel;
 } Keeper;
 
-static int64_t now_ms(void)
-{
-	struct timespec now;
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static void close_fd(int *fd)
-{
-	if (*fd >= 0)
-		close(*fd);
-	*fd = -1;
-}
-
 static void close_all(int fds[TASK_FDS])
 {
 	for (int fd = 0; fd < TASK_FDS; fd++)
 		close_fd(&fds[fd]);
+}
+
+static void flush(Keeper *keeper)
+{
+	if (keeper->node)
+		node_beat(keeper->node);
+	channel_flush(&keeper->channel);
+}
+
+static void forget_task(Keeper *keeper)
+{
+	close_all(keeper->theirs);
+	close_all(keeper->ours);
+	if (keeper->node)
+		intake_close(&keeper->node->intake);
+	keeper->busy = false;
+	keeper->kill_at_ms = 0;
 }
 
 static bool open_pipes(Keeper *keeper, const char *input)
@@ -107,14 +114,32 @@ static bool relay(Keeper *keeper, int fd)
 	return size > 0;
 }
 
+static void drain(Keeper *keeper, int last_fd)
+{
+	for (int fd = 1; fd <= last_fd; fd++)
+		for (int reads = 0; reads < DRAIN_READS && relay(keeper, fd); reads++)
+			continue;
+}
+
+/* Main gives to the next task whatever follows an answer. */
+static bool relay_answers(Keeper *keeper)
+{
+	char bytes[16384];
+	ssize_t size = read(keeper->ours[TASK_REPORT_FD], bytes, sizeof bytes);
+	if (size <= 0)
+		return false;
+	if (node_sees_answer(keeper->node, bytes, (size_t)size))
+		drain(keeper, STDERR_FILENO);
+	channel_send(&keeper->channel, FRAME_REPORTS, bytes, (size_t)size);
+	return true;
+}
+
 /* Tells main how things stand after the exit, whenever that has changed. */
 static void settle(Keeper *keeper, bool has_descendants)
 {
 	for (int fd = 0; fd < TASK_REPORT_FD; fd++)
 		close_fd(&keeper->theirs[fd]);
-	for (int fd = 1; fd < TASK_FDS; fd++)
-		for (int reads = 0; reads < DRAIN_READS && relay(keeper, fd); reads++)
-			continue;
+	drain(keeper, TASK_REPORT_FD);
 
 	/* A stop does not wait for a stranger to whom the task passed its output. */
 	bool holds_output = (keeper->ours[STDOUT_FILENO] >= 0 || keeper->ours[STDERR_FILENO] >= 0) &&
@@ -125,16 +150,14 @@ static void settle(Keeper *keeper, bool has_descendants)
 		return;
 	exit->has_descendants = has_descendants;
 	exit->holds_output = holds_output;
+	exit->input_read = keeper->node ? intake_read(&keeper->node->intake) : 0;
 	channel_send(&keeper->channel, FRAME_EXIT, exit, sizeof *exit);
 	keeper->exit_sent = true;
 	if (has_descendants || holds_output)
 		return;
 
-	channel_flush(&keeper->channel);
-	close_all(keeper->theirs);
-	close_all(keeper->ours);
-	keeper->busy = false;
-	keeper->kill_at_ms = 0;
+	flush(keeper);
+	forget_task(keeper);
 }
 
 static void reap(Keeper *keeper)
@@ -151,6 +174,21 @@ static void reap(Keeper *keeper)
 		settle(keeper, pid == 0);
 }
 
+/* Fills `fds` with what the task gets. */
+static bool wire(Keeper *keeper, const char *input, int fds[TASK_FDS])
+{
+	if (keeper->wiring == WIRING_DIRECT)
+		adopt_given(keeper);
+	else if (!open_pipes(keeper, input))
+		return false;
+	memcpy(fds, keeper->theirs, sizeof keeper->theirs);
+	if (keeper->wiring == WIRING_FED || keeper->wiring == WIRING_WORKER)
+		fds[STDIN_FILENO] = intake_open(&keeper->node->intake);
+	else if (fds[STDIN_FILENO] < 0)
+		fds[STDIN_FILENO] = keeper->null;
+	return fds[STDIN_FILENO] >= 0;
+}
+
 static void start(Keeper *keeper, char *payload)
 {
 	FrameStart frame;
@@ -159,17 +197,12 @@ static void start(Keeper *keeper, char *payload)
 	keeper->busy = true;
 	keeper->exit = (FrameExit){ 0 };
 	keeper->exit_sent = false;
+	keeper->wiring = (Wiring)frame.wiring;
 
 	pid_t pid = -1;
-	if (frame.direct)
-		adopt_given(keeper);
-	if (frame.direct || open_pipes(keeper, input)) {
-		int fds[TASK_FDS];
-		memcpy(fds, keeper->theirs, sizeof fds);
-		if (fds[STDIN_FILENO] < 0)
-			fds[STDIN_FILENO] = keeper->null;
+	int fds[TASK_FDS];
+	if (wire(keeper, input, fds))
 		pid = spawn_task(&frame, input + strlen(input) + 1, keeper->notify_variable, fds);
-	}
 	if (pid > 0) {
 		keeper->pid = pid;
 		return;
@@ -182,16 +215,29 @@ static void stop(Keeper *keeper)
 {
 	if (!keeper->busy || keeper->kill_at_ms)
 		return;
-	keeper->kill_at_ms = now_ms() + keeper->setup->grace_ms;
-	tree_signal(keeper->setup->stop_signal, keeper->pid, NULL, NULL);
+	keeper->kill_at_ms = now_ms() + keeper->manner.grace_ms;
+	tree_signal((int)keeper->manner.stop_signal, keeper->pid, NULL, NULL);
 	reap(keeper);
+}
+
+/* A keeper on a node takes no other task afterwards. */
+static void interrupt(Keeper *keeper, int cause)
+{
+	if (keeper->node && !keeper->channel.closed) {
+		keeper->channel.closed = true;
+		keeper->channel.waits_until_ms = now_ms() + keeper->manner.grace_ms + LAST_WORDS_MS;
+	}
+	if (!keeper->busy)
+		return;
+	keeper->exit.interrupted = cause;
+	stop(keeper);
 }
 
 /* If the keeper exited, the daemons would fall to main, which sweeps up after keepers that die. */
 _Noreturn static void park(Keeper *keeper)
 {
-	close_all(keeper->theirs);
-	close_all(keeper->ours);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	forget_task(keeper);
 	close(keeper->listener);
 	for (int fd = 0; fd <= KEEPER_LOCK_FD; fd++)
 		close(fd);
@@ -200,8 +246,19 @@ _Noreturn static void park(Keeper *keeper)
 	_exit(0);
 }
 
-static void obey(Keeper *keeper, FrameType type, char *payload)
+/* Another keeper for the thread would have to wait in Slurm's queue. */
+static void park_on_node(Keeper *keeper)
 {
+	bool has_daemons = keeper->busy;
+	forget_task(keeper);
+	if (has_daemons && !node_hand_over(keeper->node))
+		_exit(EXIT_BROKEN);
+	channel_send(&keeper->channel, FRAME_PARK, "", 0);
+}
+
+static void obey(Keeper *keeper, const FrameHeader *header, char *payload)
+{
+	FrameType type = (FrameType)header->type;
 	switch (type) {
 	case FRAME_START:
 		start(keeper, payload);
@@ -213,26 +270,45 @@ static void obey(Keeper *keeper, FrameType type, char *payload)
 		keeper->kill_at_ms = keeper->busy ? now_ms() : 0;
 		break;
 	case FRAME_PAUSE:
+	case FRAME_HOLD:
 	case FRAME_RESUME:
-		keeper->paused = type == FRAME_PAUSE;
+		keeper->flow = type;
 		break;
 	case FRAME_PARK:
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		park(keeper);
+		if (!keeper->node)
+			park(keeper);
+		park_on_node(keeper);
+		break;
+	case FRAME_MANNER:
+		memcpy(&keeper->manner, payload, sizeof keeper->manner);
+		break;
+	case FRAME_SHARE:
+	case FRAME_INPUT:
+	case FRAME_INPUT_END:
+	case FRAME_BEAT:
+		if (!node_take(keeper->node, header, payload))
+			keeper->channel.severed = keeper->channel.closed = true;
+		break;
 	case FRAME_OUTPUT:
 	case FRAME_ERRORS:
 	case FRAME_REPORTS:
 	case FRAME_EXIT:
+	case FRAME_LEAVING:
 		break;
 	}
 }
 
 static void read_channel(Keeper *keeper)
 {
+	Channel *channel = &keeper->channel;
 	FrameHeader header;
-	channel_receive(&keeper->channel);
-	for (char *payload; (payload = channel_next(&keeper->channel, &header));)
-		obey(keeper, (FrameType)header.type, payload);
+	channel_receive(channel);
+	for (char *payload; !channel->closed && (payload = channel_next(channel, &header));)
+		obey(keeper, &header, payload);
+	/* srun's socket holds back the rest of a frame until the first part is acknowledged, which takes 40
+	 * ms unless there is a reply. */
+	if (keeper->node && channel->taken < channel->received)
+		keeper->node->owes_beat = true;
 }
 
 static void read_signal(Keeper *keeper)
@@ -240,12 +316,10 @@ static void read_signal(Keeper *keeper)
 	struct signalfd_siginfo signal;
 	if (read(keeper->signals, &signal, sizeof signal) != sizeof signal)
 		return;
-	if (signal.ssi_signo == SIGCHLD) {
+	if (signal.ssi_signo == SIGCHLD)
 		reap(keeper);
-	} else if (keeper->busy) {
-		keeper->exit.interrupted = (int32_t)signal.ssi_signo;
-		stop(keeper);
-	}
+	else
+		interrupt(keeper, (int)signal.ssi_signo);
 }
 
 /* Returns how long to wait before calling again. */
@@ -253,46 +327,73 @@ static int enforce_grace(Keeper *keeper)
 {
 	if (!keeper->kill_at_ms)
 		return -1;
-	int64_t left = keeper->kill_at_ms - now_ms();
+	int left = ms_until(keeper->kill_at_ms);
 	if (left > 0)
-		return left < INT32_MAX ? (int)left : INT32_MAX;
+		return left;
 	tree_signal(SIGKILL, keeper->pid, NULL, NULL);
 	reap(keeper);
 	return KILL_REPEAT_MS;
 }
 
+static void wait_for_events(const Keeper *keeper, struct pollfd watches[WATCHES], int timeout)
+{
+	/* A task that is being stopped must not hang on its last words. */
+	FrameType flow = keeper->kill_at_ms ? FRAME_RESUME : keeper->flow;
+	short reports = flow == FRAME_HOLD ? 0 : POLLIN;
+	short output = flow == FRAME_HOLD || flow == FRAME_PAUSE ? 0 : POLLIN;
+	const Node *node = keeper->node;
+	watches[WATCH_CHANNEL] = (struct pollfd){ keeper->channel.closed ? -1 : STDIN_FILENO, POLLIN, 0 };
+	watches[STDOUT_FILENO] = (struct pollfd){ keeper->ours[STDOUT_FILENO], output, 0 };
+	watches[STDERR_FILENO] = (struct pollfd){ keeper->ours[STDERR_FILENO], output, 0 };
+	watches[TASK_REPORT_FD] = (struct pollfd){ keeper->ours[TASK_REPORT_FD], reports, 0 };
+	watches[WATCH_SIGNALS] = (struct pollfd){ keeper->signals, POLLIN, 0 };
+	watches[WATCH_NOTIFY] = (struct pollfd){ keeper->listener, POLLIN, 0 };
+	watches[WATCH_INTAKE] = (struct pollfd){ node ? intake_blocked_on(&node->intake) : -1, POLLOUT, 0 };
+	int until_beat = node ? ms_until(node_wake_at_ms(node)) : -1;
+	poll(watches, WATCHES, node && (timeout < 0 || until_beat < timeout) ? until_beat : timeout);
+}
+
+static void relay_ready(Keeper *keeper, const struct pollfd watches[WATCHES])
+{
+	bool ended_output = false;
+	for (int fd = 1; fd < TASK_FDS; fd++) {
+		bool has_answers = fd == TASK_REPORT_FD && keeper->wiring == WIRING_WORKER;
+		if (watches[fd].revents && !(has_answers ? relay_answers(keeper) : relay(keeper, fd)))
+			ended_output = true;
+	}
+	if (ended_output)
+		reap(keeper);
+}
+
 static void turn(Keeper *keeper)
 {
 	int timeout = enforce_grace(keeper);
-	channel_flush(&keeper->channel);
+	flush(keeper);
 	if (keeper->channel.closed && !keeper->kill_at_ms)
 		return;
 
-	/* A task that is being stopped must not hang on its last words. */
-	bool paused = keeper->paused && !keeper->kill_at_ms;
-	struct pollfd watches[WATCHES] = {
-		[WATCH_CHANNEL] = { .fd = keeper->channel.closed ? -1 : STDIN_FILENO, .events = POLLIN },
-		[STDOUT_FILENO] = { .fd = keeper->ours[STDOUT_FILENO], .events = paused ? 0 : POLLIN },
-		[STDERR_FILENO] = { .fd = keeper->ours[STDERR_FILENO], .events = paused ? 0 : POLLIN },
-		[TASK_REPORT_FD] = { .fd = keeper->ours[TASK_REPORT_FD], .events = POLLIN },
-		[WATCH_SIGNALS] = { .fd = keeper->signals, .events = POLLIN },
-		[WATCH_NOTIFY] = { .fd = keeper->listener, .events = POLLIN },
-	};
-	if (poll(watches, WATCHES, timeout) <= 0)
-		return;
-
-	bool ended_output = false;
-	for (int fd = 1; fd < TASK_FDS; fd++)
-		if (watches[fd].revents && !relay(keeper, fd))
-			ended_output = true;
-	if (ended_output)
-		reap(keeper);
+	struct pollfd watches[WATCHES];
+	wait_for_events(keeper, watches, timeout);
+	if (watches[WATCH_INTAKE].revents)
+		intake_flush(&keeper->node->intake);
+	relay_ready(keeper, watches);
 	if (watches[WATCH_NOTIFY].revents)
 		notify_serve(keeper->listener, keeper->theirs[TASK_REPORT_FD]);
 	if (watches[WATCH_SIGNALS].revents)
 		read_signal(keeper);
-	if (watches[WATCH_CHANNEL].revents)
+	if (keeper->node && !keeper->channel.closed && !node_has_lease(keeper->node))
+		interrupt(keeper, INTERRUPTED_BY_SILENCE);
+	if (watches[WATCH_CHANNEL].revents && !keeper->channel.closed)
 		read_channel(keeper);
+}
+
+static void linger(Keeper *keeper)
+{
+	int64_t until_ms = now_ms() + keeper->manner.linger_ms;
+	struct pollfd signals = { .fd = keeper->signals, .events = POLLIN };
+	while (keeper->manner.linger_ms && keeper->busy && !keeper->kill_at_ms &&
+	       poll(&signals, 1, ms_until(until_ms)) > 0)
+		read_signal(keeper);
 }
 
 /* Tasks start as under cron. A session of its own would do too, but would defeat nice under autogroups. */
@@ -305,7 +406,7 @@ static void leave_terminal(void)
 	}
 }
 
-static bool prepare(Keeper *keeper)
+static bool prepare(Keeper *keeper, uint64_t descriptor_limit)
 {
 	sigset_t watched;
 	sigemptyset(&watched);
@@ -319,7 +420,8 @@ static bool prepare(Keeper *keeper)
 	struct rlimit descriptors;
 	if (getrlimit(RLIMIT_NOFILE, &descriptors) < 0)
 		return false;
-	descriptors.rlim_cur = keeper->setup->descriptor_limit;
+	descriptors.rlim_cur =
+		descriptor_limit < descriptors.rlim_max ? descriptor_limit : descriptors.rlim_max;
 	return prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && fcntl(KEEPER_LOCK_FD, F_SETFD, FD_CLOEXEC) == 0 &&
 	       (keeper->signals = signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK)) >= 0 &&
 	       (keeper->null = open("/dev/null", O_RDONLY | O_CLOEXEC)) >= 0 &&
@@ -331,15 +433,27 @@ int keeper_serve(const KeeperSetup *setup)
 {
 	/* Static, so that the outbox takes memory only as far as it is used. */
 	static Keeper keeper;
-	keeper.setup = setup;
-	if (!prepare(&keeper)) {
+	static Node node;
+	keeper.manner = (FrameManner){ .stop_signal = setup->stop_signal, .grace_ms = setup->grace_ms };
+	keeper.node = setup->folder ? &node : NULL;
+	if (keeper.node && !node_arrive(&node, &keeper.channel, setup->lease_ms, setup->folder))
+		return EXIT_BROKEN;
+	if (!prepare(&keeper, setup->descriptor_limit)) {
 		perror("partrun-keeper: cannot start");
-		return 125;
+		return EXIT_BROKEN;
 	}
+	if (keeper.node)
+		node_greet(&node);
 	while (!keeper.channel.closed || keeper.busy) {
 		turn(&keeper);
-		if (keeper.channel.closed)
+		if (keeper.channel.closed) {
+			linger(&keeper);
 			stop(&keeper);
+		}
+	}
+	if (keeper.node) {
+		channel_send(&keeper.channel, FRAME_LEAVING, "", 0);
+		flush(&keeper);
 	}
 	return 0;
 }

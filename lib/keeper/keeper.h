@@ -8,8 +8,12 @@ typedef struct {
 	int stop_signal;
 	int64_t grace_ms;
 	uint64_t descriptor_limit; /* the caller's, from before main raised its own */
+
+	/* Only on a node. */
+	int64_t lease_ms;
+	const char *folder;
 } KeeperSetup;
 
-/* Serves main until the channel closes and no descendant is left. Expects every signal blocked and at its
- * default. Returns the exit status. */
+/* Serves main until the channel closes and no descendant is left. Unless it is on a node, expects every
+ * signal blocked and at its default. Returns the exit status. */
 int keeper_serve(const KeeperSetup *setup);

@@ -25,11 +25,12 @@ static bool describe_command(void *context, const Task *task, Launch *launch, GE
 	if (options->persistent)
 		binding.count = 0;
 	if (options->verb == VERB_RUN && task->count > 0) {
-		binding.share_file = launch->input = write_share(runner, task, error);
+		launch->input = write_share(runner, task, error);
 		if (!launch->input) {
 			stop_on_error(runner, *error);
 			return false;
 		}
+		binding.share_file = launch->copy_of_input ? launch->copy_of_input : launch->input;
 	}
 	launch->hides_program = options->command && strstr(options->command[0], "{env:");
 	return work_command(runner->plan->work, &binding, false, &launch->command, error);
@@ -72,6 +73,8 @@ ProcessSetup executors_process_setup(Runner *runner)
 		.ok_exit = options->ok_exit,
 		.persistent = options_have_workers(options),
 		.answers_with_codes = options->call != NULL,
+		.slurm = { options->launcher == LAUNCHER_SLURM ? options : NULL, runner->run->folder,
+			   runner->descriptor_limit },
 		.describe = options->call ? describe_host : describe_command,
 		.hand = options->call ? hand_call : hand_element,
 		.events = &attempt_events,

@@ -1,45 +1,31 @@
 #include "runner/surroundings.h"
 
 #include "base/cgroup.h"
+#include "base/fd.h"
 #include "http/requests.h"
 #include "keeper/frame.h"
 
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
-	CLOSE_RANGE_ON_EXEC = 4,
 	MAIN_DESCRIPTORS = 40,
 	MAIN_THREADS = 5,
 	/* Its keeper, its task, and two that the task starts, as a shell does for a pipeline. */
 	PROCESSES_PER_THREAD = 4,
+	/* Its keeper, and srun with its threads and its helper. */
+	PROCESSES_PER_SRUN = 8,
 	/* No limit on processes that lets partrun start at all is worth reading files for. */
 	FEW_THREADS = 4,
 };
-
-static void close_all_on_exec(void)
-{
-#ifdef SYS_close_range
-	if (syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, CLOSE_RANGE_ON_EXEC) == 0)
-		return;
-#endif
-	g_autoptr(GDir) open_ones = g_dir_open("/proc/self/fd", 0, NULL);
-	for (const char *name; open_ones && (name = g_dir_read_name(open_ones));) {
-		int fd = (int)strtol(name, NULL, 10);
-		if (fd > STDERR_FILENO)
-			fcntl(fd, F_SETFD, FD_CLOEXEC);
-	}
-}
 
 uint64_t surroundings_prepare(void)
 {
 	/* Ignored, it would make the kernel reap the keepers unseen. */
 	signal(SIGCHLD, SIG_DFL);
-	close_all_on_exec();
+	fd_close_all_on_exec();
 
 	/* Each can be neither read nor written. A keeper's descriptors are copied onto these numbers. */
 	int fd;
@@ -64,8 +50,9 @@ int surroundings_capacity(const Options *options)
 	int64_t spare = soft_limit(RLIMIT_NOFILE) - MAIN_DESCRIPTORS;
 	if (options->url || options->process)
 		return (int)requests_capacity(options->output_file ? spare / 2 : spare);
-	int64_t descriptors_per_thread =
-		1 + (options_have_workers(options) ? TASK_FDS : 0) + (options->output_file ? 1 : 0);
+	bool is_remote = options->launcher == LAUNCHER_SLURM;
+	int64_t descriptors_per_thread = 1 + (is_remote || options_have_workers(options) ? TASK_FDS : 0) +
+					 (options->output_file ? 1 : 0);
 	int64_t capacity = spare / descriptors_per_thread;
 
 	int64_t processes = INT64_MAX;
@@ -73,5 +60,7 @@ int surroundings_capacity(const Options *options)
 		processes = cgroup_spare_processes("/proc/self/cgroup", "/sys/fs/cgroup");
 	if (getuid() != 0)
 		processes = MIN(processes, soft_limit(RLIMIT_NPROC));
-	return (int)MAX(MIN(capacity, (processes - MAIN_THREADS) / PROCESSES_PER_THREAD), 1);
+	return (int)MAX(MIN(capacity, (processes - MAIN_THREADS) /
+					      (is_remote ? PROCESSES_PER_SRUN : PROCESSES_PER_THREAD)),
+			1);
 }

@@ -4,6 +4,7 @@
 #
 #   PARTRUN_BUILD     the folder whose partrun is tested (default: build/)
 #   TEST_TIME_LIMIT   seconds that a test may take (default: 60); a file may export it at its top
+#   TEST_LAUNCHER     the launcher that the settings name; for slurm, run bats under scripts/lib/cluster.sh
 
 bats_require_minimum_version 1.5.0
 
@@ -34,9 +35,15 @@ common_setup() {
 	export HOME=$BATS_TEST_TMPDIR/home TMPDIR=$BATS_TEST_TMPDIR/tmp
 	mkdir "$XDG_CONFIG_HOME" "$HOME" "$TMPDIR" "$BATS_TEST_TMPDIR/work"
 	cd "$BATS_TEST_TMPDIR/work" || return
+	[[ -z ${TEST_LAUNCHER-} ]] || use_launcher "$TEST_LAUNCHER"
 	name_sanitizer_reports
 	limit_time "${TEST_TIME_LIMIT:-60}"
 	mark_processes
+}
+
+use_launcher() {
+	mkdir -p "$XDG_CONFIG_HOME/partrun"
+	printf '[defaults]\nlauncher = %s\n' "$1" >"$XDG_CONFIG_HOME/partrun/partrun.ini"
 }
 
 # Kills whatever this test started and left running.

@@ -1,0 +1,187 @@
+#include "keeper/node.h"
+
+#include "keeper/basics.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+enum {
+	BEATS_PER_LEASE = 6,
+};
+
+static const char *node_name(void)
+{
+	static char host[HOST_NAME_MAX + 1];
+	const char *name = getenv("SLURMD_NODENAME");
+	if (name)
+		return name;
+	gethostname(host, sizeof host - 1);
+	return host;
+}
+
+static bool complain(const char *what, const char *object)
+{
+	fprintf(stderr, "partrun-keeper on %s: %s%s: %s\n", node_name(), what, object, strerror(errno));
+	return false;
+}
+
+static void reset_signals(void)
+{
+	sigset_t all;
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	for (int number = 1; number < NSIG; number++)
+		signal(number, SIG_DFL);
+}
+
+/* Slurm's plugins may pass some on, which are not for the tasks. */
+static bool close_inherited(void)
+{
+	DIR *open_ones = opendir("/proc/self/fd");
+	if (!open_ones)
+		return false;
+	for (const struct dirent *entry; (entry = readdir(open_ones));) {
+		int fd = (int)strtol(entry->d_name, NULL, 10);
+		if (fd > STDERR_FILENO && fd != dirfd(open_ones))
+			close(fd);
+	}
+	closedir(open_ones);
+	return true;
+}
+
+bool node_arrive(Node *node, Channel *channel, int64_t lease_ms, const char *folder)
+{
+	*node = (Node){ .channel = channel, .lease_ms = lease_ms, .lifeline = -1 };
+	reset_signals();
+	/* It names the socket of the keeper that runs srun. */
+	unsetenv(NOTIFY_VARIABLE);
+	/* Where Slurm finds no such folder, it carries on in /tmp. */
+	if (chdir(folder) < 0)
+		return complain("cannot enter the run's folder ", folder);
+	if (access("/proc/thread-self/children", R_OK) < 0 || !close_inherited())
+		return complain("cannot follow processes through ", "/proc/thread-self/children");
+	/* There is no lock here, but its number must be in use. A share with no name cannot be left behind.
+	 */
+	if (open("/dev/null", O_RDONLY) != KEEPER_LOCK_FD ||
+	    (node->share = memfd_create("share", MFD_CLOEXEC)) < 0 ||
+	    fcntl(STDOUT_FILENO, F_SETFL, O_NONBLOCK) < 0)
+		return complain("cannot start", "");
+	return true;
+}
+
+static void renew_lease(Node *node, int64_t from_ms)
+{
+	node->lease_ends_at_ms = node->channel->waits_until_ms = from_ms + node->lease_ms;
+}
+
+void node_greet(Node *node)
+{
+	node->last_beat.sent_at_ms = now_ms();
+	renew_lease(node, node->last_beat.sent_at_ms);
+	dprintf(STDOUT_FILENO, "\n" KEEPER_GREETING PARTRUN_VERSION " /proc/%d/fd/%d %s\n", getpid(),
+		node->share, node_name());
+}
+
+static bool keep_share(const Node *node, const char *bytes, size_t size)
+{
+	ssize_t written = ftruncate(node->share, 0);
+	for (size_t at = 0; at < size && written >= 0; at += (size_t)written)
+		written = pwrite(node->share, bytes + at, size - at, (off_t)at);
+	return written >= 0 || complain("cannot keep the share", "");
+}
+
+bool node_take(Node *node, const FrameHeader *header, const char *payload)
+{
+	if (header->type == FRAME_SHARE)
+		return keep_share(node, payload, header->size);
+	if (header->type == FRAME_INPUT)
+		return intake_add(&node->intake, payload, header->size) ||
+		       complain("cannot keep the input", "");
+	if (header->type == FRAME_INPUT_END) {
+		intake_end(&node->intake);
+	} else {
+		FrameBeat beat;
+		memcpy(&beat, payload, sizeof beat);
+		/* Until main has heard a beat, it has none to send back. */
+		if (beat.sent_at_ms)
+			renew_lease(node, beat.sent_at_ms);
+	}
+	return true;
+}
+
+bool node_has_lease(const Node *node)
+{
+	return now_ms() < node->lease_ends_at_ms;
+}
+
+static int64_t next_beat_at_ms(const Node *node)
+{
+	return node->last_beat.sent_at_ms + node->lease_ms / BEATS_PER_LEASE;
+}
+
+void node_beat(Node *node)
+{
+	int64_t now = now_ms();
+	if (!node->owes_beat && !node->channel->has_news && now < next_beat_at_ms(node) &&
+	    node->intake.taken - node->last_beat.input_taken < INPUT_RECEIPT_SIZE)
+		return;
+	node->last_beat = (FrameBeat){ now, node->intake.taken };
+	char line[sizeof(FrameBeat) + 1] = { [sizeof(FrameBeat)] = '\n' };
+	memcpy(line, &node->last_beat, sizeof(FrameBeat));
+	channel_send(node->channel, FRAME_BEAT, line, sizeof line);
+	node->owes_beat = node->channel->has_news = false;
+}
+
+int64_t node_wake_at_ms(const Node *node)
+{
+	int64_t beat = next_beat_at_ms(node);
+	return node->channel->closed || beat < node->lease_ends_at_ms ? beat : node->lease_ends_at_ms;
+}
+
+/* Of all reports, only `done` and `failed` start with these letters. */
+bool node_sees_answer(Node *node, const char *bytes, size_t size)
+{
+	bool seen = false;
+	for (const char *at = bytes; at < bytes + size; at++) {
+		if (!node->initial && !isspace((unsigned char)*at))
+			node->initial = (char)tolower((unsigned char)*at);
+		seen = seen || node->initial == 'd' || node->initial == 'f';
+		if (*at == '\n')
+			node->initial = 0;
+	}
+	return seen;
+}
+
+/* The first keeper stays, as Slurm's task and the owner of the share's path. Whatever later ones leave falls
+ * to it. Only the keeper at work holds the lifeline's other end. */
+_Noreturn static void anchor(int lifeline)
+{
+	signal(SIGCHLD, SIG_IGN);
+	char nothing;
+	_exit(read(lifeline, &nothing, 1) != 0);
+}
+
+bool node_hand_over(Node *node)
+{
+	int ends[2] = { -1, node->lifeline };
+	bool is_first = node->lifeline < 0;
+	pid_t successor = is_first && pipe2(ends, O_CLOEXEC) < 0 ? -1 : fork();
+	if (successor > 0 && !is_first)
+		_exit(0);
+	if (successor > 0) {
+		close(ends[1]);
+		anchor(ends[0]);
+	}
+	close_fd(&ends[0]);
+	node->lifeline = ends[1];
+	return (successor == 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0) || complain("cannot go on", "");
+}

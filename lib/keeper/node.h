@@ -1,0 +1,40 @@
+/* What a keeper needs only on a node of a cluster, where Slurm has started it and main is far away. Needs
+ * only the C library. */
+#pragma once
+
+#include "keeper/channel.h"
+#include "keeper/intake.h"
+
+typedef struct {
+	Channel *channel;
+	Intake intake;
+	int64_t lease_ms;
+	int64_t lease_ends_at_ms;
+	FrameBeat last_beat;
+	bool owes_beat;
+	int share;
+	int lifeline; /* see node_hand_over */
+	char initial; /* of the report that is coming in, or 0 */
+} Node;
+
+/* Makes the process what main would have started: every signal blocked and at its default, no descriptors but
+ * the lowest, and in `folder`. Says why if it fails. */
+bool node_arrive(Node *node, Channel *channel, int64_t lease_ms, const char *folder);
+/* The first that main hears. The lease runs from here. */
+void node_greet(Node *node);
+
+/* Takes a frame that only a node gets. Says why if it fails, and then the keeper cannot go on. */
+bool node_take(Node *node, const FrameHeader *header, const char *payload);
+bool node_has_lease(const Node *node);
+
+/* For just before a flush. Queues a beat if one is due, or if other frames need its line end. */
+void node_beat(Node *node);
+/* When node_beat or node_has_lease has something new. */
+int64_t node_wake_at_ms(const Node *node);
+
+/* Whether these bytes of a worker's reports may complete an answer. */
+bool node_sees_answer(Node *node, const char *bytes, size_t size);
+
+/* Returns in a new process, a subreaper with no descendants. What the old one had is left alone until the
+ * last keeper exits, and with it Slurm's task. */
+bool node_hand_over(Node *node);
