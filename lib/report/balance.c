@@ -87,15 +87,36 @@ static void advise_on_shares(Page *page)
 	}
 	page_add(page,
 		 "<p class=advice>Even shares would have taken <b>%s at best</b>, in place of %s. Only whole "
-		 "shares were timed, so that is a bound: one heavy %s may account for the difference. "
-		 "%s</p>\n",
-		 figure_span(mean_ms).text, figure_span(busiest_ms).text,
-		 page_is_of(page, "pipe") ? "key" : "element",
-		 page_is_of(page, "pipe")
-			 ? "With <code>--by</code>, a column with more values spreads the rows better."
-			 : "<code>--allocate balanced</code> with a <code>--weight</code> evens shares out, "
-			   "and "
-			   "<code>partrun each</code> times every element.");
+		 "shares were timed, so that is a bound: one heavy element may account for the difference. "
+		 "<code>--allocate balanced</code> with a <code>--weight</code> evens shares out, and "
+		 "<code>partrun each</code> times every element.</p>\n",
+		 figure_span(mean_ms).text, figure_span(busiest_ms).text);
+}
+
+/* Every process of a pipe lives until the stream ends, so it is the rows that show the skew. */
+static void advise_on_rows(Page *page)
+{
+	const json_t *dealt = json_object_get(page->response, "dealt");
+	const json_t *fullest = NULL;
+	int64_t rows = 0;
+	for (size_t i = 0; i < json_array_size(dealt); i++) {
+		const json_t *thread = json_array_get(dealt, i);
+		rows += json_number_at(thread, "rows");
+		if (json_number_at(thread, "rows") > json_number_at(fullest, "rows"))
+			fullest = thread;
+	}
+	page_add(page, "<p class=note>A thread counts as busy while it waits for rows.</p>\n");
+	if (!fullest)
+		return;
+	int64_t most = json_number_at(fullest, "rows");
+	page_add(page,
+		 "<p class=advice>Thread %" PRId64 " was dealt the most, %s of %s: a skew of <b>%.2f</b>.",
+		 json_number_at(fullest, "thread"), figure_count(most).text, figure_counted(rows, "row").text,
+		 (double)most * (double)json_array_size(dealt) / (double)rows);
+	if (saves(rows, most * (int64_t)json_array_size(dealt), NOTABLE_PERCENT))
+		page_add(page,
+			 " Under <code>--by</code>, a column with more values would spread them better.");
+	page_add(page, "</p>\n");
 }
 
 typedef struct {
@@ -203,7 +224,7 @@ static void advise(Page *page)
 	const char *objection = find_objection(page);
 	if (objection)
 		page_add(page, "<p class=note>No other allocation is weighed, as %s.</p>\n", objection);
-	else if (page_is_of(page, "run") || page_is_of(page, "pipe"))
+	else if (page_is_of(page, "run"))
 		advise_on_shares(page);
 	else
 		advise_on_elements(page);
@@ -217,10 +238,12 @@ void balance_write(Page *page)
 	page_add(page, "<section id=balance><h2>Idle time and skew <small>%s for %s</small></h2>\n",
 		 figure_counted(course->loads->len, "thread").text, figure_span(course->span_ms).text);
 	write_split(page);
-	if (course->loads->len > 1)
+	if (page_is_of(page, "pipe"))
+		advise_on_rows(page);
+	else if (course->loads->len > 1)
 		write_skew(page);
 	/* A flow's tasks cannot be dealt freely: its critical path says what can be said. */
-	if (!page_is_of(page, "flow"))
+	if (!page_is_of(page, "flow") && !page_is_of(page, "pipe"))
 		advise(page);
 	page_add(page, "</section>\n");
 }

@@ -4,7 +4,7 @@
 
 enum {
 	LINKS_SHOWN = 100,
-	/* A path that is this much of the run is what made it so long. */
+	/* A path that is more than this much of the run is what made it so long. */
 	DECISIVE_PERCENT = 90,
 };
 
@@ -72,8 +72,11 @@ static void write_verdict(Page *page)
 		figure_span(course->span_ms).text);
 	if (!page->timeline->run->finished || course->tasks->len < page->timeline->run->task_count)
 		page_add(page, "Tasks that have not run here count for nothing in it.");
-	else if (percent_of(chain_ms, course->span_ms) >= DECISIVE_PERCENT)
-		page_add(page, "More threads would not help: only these tasks can shorten the flow.");
+	else if (percent_of(chain_ms, course->span_ms) > DECISIVE_PERCENT)
+		page_add(page,
+			 "No number of threads would have saved %d%%: it is these tasks that must get "
+			 "quicker.",
+			 100 - DECISIVE_PERCENT);
 	else
 		page_add(page, "More threads%s could at best have saved the difference.",
 			 page->course->retries ? ", or shorter delays before retries," : " or another order");

@@ -13,8 +13,9 @@ enum {
 	COLUMNS = 240,
 	LEVELS = 20,
 	MOST_TICKS = 8,
-	WIDE_CHARACTERS = 115, /* across a lane */
-	NARROW_CHARACTERS = 30,
+	WIDE_CHARACTERS = 130, /* across a lane */
+	NARROW_CHARACTERS = 34,
+	MARGIN_CHARACTERS = 2,
 	LABEL_LENGTH = 32,
 	ELEMENT_LENGTH = 60,
 };
@@ -146,12 +147,12 @@ static void describe_stint(Page *page, const Stint *stint)
 /* A name that is cut off could pass for another, so it goes in only where a window has room for it. */
 static void write_label(Page *page, const Stint *stint, double x, double width)
 {
-	size_t room = MIN((size_t)(width * WIDE_CHARACTERS / 100), LABEL_LENGTH);
+	size_t room = (size_t)CLAMP(width * WIDE_CHARACTERS / 100 - MARGIN_CHARACTERS, 0, LABEL_LENGTH);
 	g_autofree char *element = room > 0 ? timeline_element(page->timeline, stint->task) : NULL;
 	size_t length = element ? strlen(element) : 0;
 	if (length == 0 || (length > room && room < PAGE_SHORTEST_TEXT))
 		return;
-	bool fits_narrow = (double)MIN(length, room) < width * NARROW_CHARACTERS / 100;
+	bool fits_narrow = (double)(MIN(length, room) + MARGIN_CHARACTERS) < width * NARROW_CHARACTERS / 100;
 	page_add(page, "<text class='%s%s' x=%.1f%% dx=7 y=50%% dy=4>", look_name(look_of_stint(stint)),
 		 fits_narrow ? "" : " wide", x);
 	page_text(page, element, MAX(room, PAGE_SHORTEST_TEXT));
@@ -292,7 +293,7 @@ static void write_legend(const Chart *chart)
 {
 	static const char *const labels[LOOKS] = {
 		[LOOK_LIVE] = "under way",
-		[LOOK_RETRIED] = "failed, tried again",
+		[LOOK_RETRIED] = "tried again",
 		[LOOK_RETRIED_TIMEOUT] = "timed out, tried again",
 		[LOOK_STOPPED] = "cancelled",
 		[LOOK_UNKNOWN] = "unknown",
@@ -329,7 +330,7 @@ static void write_notes(const Chart *chart)
 			 "<p class=note>The dashed line at %s stands for %s in which no task ran, until "
 			 "%s%s.</p>\n",
 			 figure_span(pause->at_ms).text, figure_span(pause->length_ms).text,
-			 pause->is_resume ? "the resume at " : "", figure_time(pause->until).text);
+			 figure_time(pause->until).text, pause->is_resume ? ", after a resume" : "");
 	}
 }
 

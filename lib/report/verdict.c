@@ -150,18 +150,23 @@ static void write_failure(Page *page, const json_t *failure)
 	page_add(page, "%s</article>\n", json_array_size(lines) ? "</pre>" : "");
 }
 
-static void write_unlisted(Page *page, const json_t *failures)
+static void write_unlisted(Page *page, const json_t *failures, TaskState state)
 {
-	int64_t unlisted = 0;
-	for (TaskState state = TASK_FAILED; state < TASK_STATES; state++)
-		unlisted += state == TASK_SKIPPED ? 0 : count_in(page, state);
-	for (size_t i = 0; i < json_array_size(failures); i++)
-		unlisted -= json_number_at(json_array_get(failures, i), "task") != 0;
-	if (unlisted > 0)
-		page_add(page,
-			 "<p class=note>Not listed here: %s that did not complete. <code>partrun status "
-			 "%" PRId64 "</code> has every one.</p>\n",
-			 figure_counted(unlisted, "more task").text, page->timeline->run->id);
+	const char *name = task_state_name(state);
+	int64_t unlisted = count_in(page, state);
+	for (size_t i = 0; i < json_array_size(failures); i++) {
+		const json_t *failure = json_array_get(failures, i);
+		unlisted -= json_number_at(failure, "task") &&
+			    g_strcmp0(json_text_at(failure, "state"), name) == 0;
+	}
+	if (unlisted <= 0)
+		return;
+	page_add(page, "<p>");
+	look_mark(page, look_of_state(state));
+	page_add(page,
+		 "Not listed here: %s %s. <small>See <code>partrun status %" PRId64
+		 " --state-is %s</code></small></p>\n",
+		 figure_count(unlisted).text, name, page->timeline->run->id, name);
 }
 
 void failures_write(Page *page)
@@ -178,6 +183,7 @@ void failures_write(Page *page)
 	}
 	if (count > FAILURES_UNFOLDED)
 		page_add(page, "</details>\n");
-	write_unlisted(page, failures);
+	for (TaskState state = TASK_FAILED; state < TASK_STATES; state++)
+		write_unlisted(page, failures, state);
 	page_add(page, "</section>\n");
 }

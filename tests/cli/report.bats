@@ -126,6 +126,7 @@ assert_small() {
 	retime 1:0:30 2:0:29
 	report
 	assert_contains "$text" 'The shares were even'
+
 }
 
 @test "a run under way, interrupted and then resumed days later is shown as it stands, with its pause cut out" {
@@ -148,7 +149,7 @@ assert_small() {
 		UPDATE tasks SET started = started - $days, ready = ready - $days, finished = finished - $days"
 	partrun resume 1
 	report
-	assert_contains "$text" 'Run 1: success' 'resumed 1 time' 'stands for 5d00h in which no task ran, until the resume'
+	assert_contains "$text" 'Run 1: success' 'resumed 1 time' 'stands for 5d00h in which no task ran' 'after a resume'
 	assert_matches "$text" 'thread 0[0-9.ms]+ attempts'
 }
 
@@ -211,6 +212,7 @@ assert_small() {
 		INSERT INTO counters SELECT 1, task, 1, task || $long, 0.5 FROM tasks WHERE task BETWEEN 1 AND 500"
 	report
 	assert_small
-	assert_contains "$text" 'Not listed here: 39,980 more tasks' '901 more messages of severity error' \
+	assert_contains "$text" 'Not listed here: 34,268 failed' 'Not listed here: 5,712 execution_timeout' \
+		'901 more messages of severity error' \
 		'900 more messages of severity info' 'and 400 more'
 }
