@@ -1,7 +1,7 @@
 project('partrun', 'c',
   version: '0.1.0',
   license: 'MIT',
-  meson_version: '>=0.58',
+  meson_version: '>=0.59',
   default_options: ['c_std=gnu11', 'buildtype=debugoptimized', 'warning_level=2'])
 
 cc = meson.get_compiler('c')
@@ -46,5 +46,7 @@ keeper_is_static = get_option('b_sanitize') == 'none' and cc.links('int main(voi
 executable('partrun-keeper', keeper_sources, dependencies: keeper,
   c_args: keeper_args, link_args: keeper_args + (keeper_is_static ? ['-static'] : []), install: true)
 executable('partrun-call', call_sources, dependencies: call, install: true)
+write_reference = executable('partrun-reference', reference_sources, dependencies: reference)
 
+subdir('docs')
 subdir('tests')

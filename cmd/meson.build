@@ -5,3 +5,4 @@ partrun_sources = files(
   'partrun/status.c', 'partrun/wait.c')
 keeper_sources = files('keeper/main.c')
 call_sources = files('call/main.c')
+reference_sources = files('reference/main.c')

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-static Format format_of(const DimensionSpec *spec)
+Format dimension_format(const DimensionSpec *spec)
 {
 	static const char *const extensions[] = {
 		[FORMAT_CSV] = ".csv",
@@ -33,7 +33,7 @@ static bool check_options(const DimensionSpec *spec, GError **error)
 	static const char NEEDS_TABLE[] =
 		"needs a table: a .csv or .tsv file, or other input with --format csv";
 	static const char NEEDS_INPUT[] = "needs a file, a command or standard input, not -e, --range or TM1";
-	Format format = format_of(spec);
+	Format format = dimension_format(spec);
 	bool is_literal = spec->elements || spec->range || spec_is_from_tm1(spec);
 	bool is_table = format == FORMAT_CSV || format == FORMAT_TSV;
 	bool is_export = format == FORMAT_CMA || format == FORMAT_BEDROCK;
@@ -115,7 +115,7 @@ static ElementList *read_source(const Input *input, GError **error)
 		return range_expand(spec->name, spec->range, error);
 	if (spec_is_from_tm1(spec))
 		return ask_tm1(input, error);
-	Format format = format_of(spec);
+	Format format = dimension_format(spec);
 	if (format == FORMAT_LINES)
 		return input_read_list(input, error);
 	g_autofree char *text = input_read_text(input, error);
@@ -185,6 +185,6 @@ ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t st
 /* Past a minimum of 1, a stream would start tasks before the list proved too short. */
 bool dimension_can_stream(const DimensionSpec *specs, size_t count)
 {
-	return count == 1 && spec_is_from_stdin(specs) && format_of(specs) == FORMAT_LINES &&
+	return count == 1 && spec_is_from_stdin(specs) && dimension_format(specs) == FORMAT_LINES &&
 	       specs->min_elements <= 1 && check_options(specs, NULL);
 }

@@ -20,3 +20,6 @@ ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t st
 
 /* Whether these are one plain list on standard input, which an ElementStream can read as it comes. */
 bool dimension_can_stream(const DimensionSpec *specs, size_t count);
+
+/* What --format says, or else the file's extension, or else lines. */
+Format dimension_format(const DimensionSpec *spec);

@@ -1,5 +1,7 @@
 #include "dimension/hierarchy.h"
 
+#include "dimension/span.h"
+
 #include "dimension/records.h"
 #include "dimension/refusal.h"
 
@@ -50,20 +52,9 @@ static void free_node(void *pointer)
 	g_free(node);
 }
 
-static char *fold(const char *name)
-{
-	char *folded = g_utf8_validate(name, -1, NULL) ? g_utf8_casefold(name, -1) : g_strdup(name);
-	char *out = folded;
-	for (const char *in = folded; *in; in++)
-		if (*in != ' ')
-			*out++ = *in;
-	*out = '\0';
-	return folded;
-}
-
 static void index_folded(void *node, void *by_folded_name)
 {
-	g_hash_table_insert(by_folded_name, fold(((Node *)node)->name), node);
+	g_hash_table_insert(by_folded_name, tm1_name_fold(((Node *)node)->name), node);
 }
 
 static Node *find_loosely(Hierarchy *hierarchy, const char *name)
@@ -75,7 +66,7 @@ static Node *find_loosely(Hierarchy *hierarchy, const char *name)
 		hierarchy->by_folded_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 		g_ptr_array_foreach(hierarchy->nodes, index_folded, hierarchy->by_folded_name);
 	}
-	g_autofree char *folded = fold(name);
+	g_autofree char *folded = tm1_name_fold(name);
 	return g_hash_table_lookup(hierarchy->by_folded_name, folded);
 }
 

@@ -55,3 +55,14 @@ bool span_is_name(Span span, const char *name)
 	g_autofree char *text = g_strndup(span.text, span.length);
 	return name_equal(text, name);
 }
+
+char *tm1_name_fold(const char *name)
+{
+	char *folded = g_utf8_validate(name, -1, NULL) ? g_utf8_casefold(name, -1) : g_strdup(name);
+	char *out = folded;
+	for (const char *in = folded; *in; in++)
+		if (*in != ' ')
+			*out++ = *in;
+	*out = '\0';
+	return folded;
+}

@@ -15,3 +15,6 @@ Span span_trim(Span span);
 /* Whether two names differ in letter case at most. */
 bool name_equal(const char *a, const char *b);
 bool span_is_name(Span span, const char *name);
+/* The same text for all that TM1 takes for one name: it ignores letter case and spaces. The caller frees it.
+ */
+char *tm1_name_fold(const char *name);

@@ -9,7 +9,7 @@
 #define HELP_COLUMN 30
 #define TIE "\t" /* a space at which no line breaks */
 
-static const char *const group_titles[GROUP_COUNT] = {
+const char *const help_group_titles[GROUP_COUNT] = {
 	[GROUP_WORK] = "Work",
 	[GROUP_REQUEST] = "Requests",
 	[GROUP_TM1] = "TM1",
@@ -43,7 +43,11 @@ char *help_overview(void)
 /* Continues a line that has reached `column`, keeping the words right of HELP_COLUMN. */
 static void append_wrapped(GString *help, size_t column, const char *text)
 {
-	g_auto(GStrv) words = g_strsplit(text, " ", -1);
+	g_autofree char *tied = g_strdup(text);
+	char *preset = strstr(tied, "(default: ");
+	if (preset)
+		preset[strlen("(default:")] = *TIE;
+	g_auto(GStrv) words = g_strsplit(tied, " ", -1);
 	for (char **word = words; *word; word++) {
 		if (word == words ? column + 2 > HELP_COLUMN : column + 1 + strlen(*word) > WIDTH) {
 			g_string_append_c(help, '\n');
@@ -56,7 +60,7 @@ static void append_wrapped(GString *help, size_t column, const char *text)
 	g_string_append_c(help, '\n');
 }
 
-static char *describe(const Option *option, Verb verb)
+char *help_describe(const Option *option, Verb verb)
 {
 	GString *text = g_string_new(option->help);
 	if (option->choices) {
@@ -68,7 +72,7 @@ static char *describe(const Option *option, Verb verb)
 	/* A resume's defaults are those of its run. */
 	const char *preset = verb == VERB_RESUME ? NULL : option_preset(option, verb);
 	if (preset && !g_str_equal(preset, "no") && !value_is_text(option))
-		g_string_append_printf(text, " (default:" TIE "%s)", preset);
+		g_string_append_printf(text, " (default: %s)", preset);
 	return g_string_free(text, FALSE);
 }
 
@@ -83,7 +87,7 @@ static void append_option(GString *help, const Option *option, Verb verb)
 	g_string_append_printf(help, "--%s%s", is_on ? "[no-]" : "", option->name);
 	if (option->argument)
 		g_string_append_printf(help, " %s", option->argument);
-	g_autofree char *description = describe(option, verb);
+	g_autofree char *description = help_describe(option, verb);
 	append_wrapped(help, help->len - start, description);
 }
 
@@ -94,7 +98,7 @@ static void append_group(GString *help, OptionGroup group, Verb verb)
 		if (option->group != group || !option_is_for(option, verb))
 			continue;
 		if (help->len == start)
-			g_string_append_printf(help, "\n%s:\n", group_titles[group]);
+			g_string_append_printf(help, "\n%s:\n", help_group_titles[group]);
 		append_option(help, option, verb);
 	}
 }

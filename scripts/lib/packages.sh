@@ -2,7 +2,7 @@
 # The Debian packages that the scripts need. A benchmark group names its own peers.
 
 build_packages=(
-	gcc libc6-dev meson ninja-build pkg-config
+	gcc libc6-dev meson ninja-build pkg-config scdoc
 	libcsv-dev
 	libcurl4-openssl-dev
 	libglib2.0-dev
@@ -10,16 +10,19 @@ build_packages=(
 	libjansson-dev
 	libsqlite3-dev
 	libxxhash-dev
+	zlib1g-dev
 )
 
 # A test that needs a server starts its own, on a private socket.
 test_packages=(
 	bats
 	chromium
+	fish
 	g++
 	iproute2
 	jq
 	libcmocka-dev
+	man-db
 	nginx-light
 	openssl
 	parallel
@@ -34,6 +37,7 @@ test_packages=(
 	tmux
 	tzdata
 	util-linux
+	zsh
 )
 
 lint_packages=(clang-format clang-tidy libcmocka-dev mypy shellcheck)

@@ -93,3 +93,8 @@ run_block() {
 @test "the examples in docs/report.md hold" { check_page docs/report.md; }
 @test "the examples in docs/jobs.md hold" { check_page docs/jobs.md; }
 @test "the examples in docs/call.md hold" { check_page docs/call.md; }
+@test "the examples in docs/reference.md hold" { check_page docs/reference.md; }
+
+@test "docs/reference.md is what the settings table makes" {
+	partrun-reference markdown | diff "$ROOT/docs/reference.md" -
+}
