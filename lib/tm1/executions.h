@@ -9,7 +9,8 @@
 typedef struct {
 	Tm1 *tm1;
 	const Options *options;
-	/* Fills the call, which is all zero, and which the executor clears. A failure is the task's. */
+	/* Fills the call, which is all zero, and which the executor clears. Its strings must last until the
+	 * attempt has ended. A failure is the task's. */
 	bool (*describe)(void *context, const Task *task, Tm1Call *call, GError **error);
 	const ExecutorEvents *events;
 	void *context;

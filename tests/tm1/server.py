@@ -4,6 +4,7 @@ It refuses every request that is not exactly one that it knows, and records that
 """
 
 import base64
+import gzip
 import http
 import http.server
 import json
@@ -42,6 +43,18 @@ def named(names):
 
 def encode(body):
     return b"" if body is None else body if isinstance(body, bytes) else json.dumps(body).encode()
+
+
+def http_message(status_line, body, compressed, chunked):
+    head = [f"HTTP/1.1 {status_line}", "Content-Type: application/json"]
+    if compressed:
+        head.append("Content-Encoding: gzip")
+        body = gzip.compress(body)
+    if chunked:
+        pieces = [body[at : at + 26] for at in range(0, len(body), 26)] + [b""]
+        body = b"".join(b"%X\r\n%s\r\n" % (len(piece), piece) for piece in pieces)
+    head.append("Transfer-Encoding: chunked" if chunked else f"Content-Length: {len(body)}")
+    return "\r\n".join([*head, "", ""]).encode() + body
 
 
 class Handler(http.server.BaseHTTPRequestHandler):
@@ -160,6 +173,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
     def execute(self, *what):
         self.insist(self.headers["Prefer"] == "respond-async", "an execution is asynchronous")
         execution = Execution(self.instance, *what)
+        execution.compressed = "gzip" in self.headers.get("Accept-Encoding", "")
         if self.model.get("shape") != "direct":
             return 202, None, {"Location": f"../_async('{execution.id}')"}
         execution.over.wait()
@@ -174,8 +188,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         line = f"{status} {http.HTTPStatus(status).phrase}"
         if self.model.get("shape") == "header":
             return 200, body, {"asyncresult": line}
-        head = f"HTTP/1.1 {line}\r\nContent-Type: application/json\r\nContent-Length: {len(encode(body))}\r\n\r\n"
-        return 200, head.encode() + encode(body), {"Content-Type": "application/http"}
+        return 200, http_message(line, encode(body), execution.compressed, self.model.get("shape") == "chunked")
 
     def cancel(self, key):
         find(self.instance.executions, key, "_async").cancel()
@@ -183,7 +196,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         return 204, None
 
     def read_log(self, name):
-        return 200, find(self.instance.logs, name, "ErrorLogFile").encode(self.model.get("log_encoding", "utf-8-sig"))
+        return 200, find(self.instance.logs, name, "ErrorLogFile").encode("utf-8-sig")
 
     def hierarchy(self, dimension, hierarchy):
         found = find(self.model.get("dimensions", {}), dimension, "Dimension")

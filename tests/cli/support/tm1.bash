@@ -10,8 +10,8 @@
 #   dimensions   {NAME: {leaves: [...], subsets: {NAME: [...]}, hierarchies: {NAME: {leaves, subsets}}}}
 #   mdx          {TEXT: [MEMBER, ...]}; "*" stands for any other text, and a member that is a list for a tuple
 #   instances    {NAME: MODEL}: members that differ on one instance
-#   shape        how a result comes: "message" (the default), "header", or "direct" with no polling
-#   user, password, namespace, or authorization (the whole header); cookie (its name); log_encoding
+#   shape        how a result comes: "message" (the default), "chunked", "header", or "direct" with no polling
+#   user, password, namespace, or authorization (the whole header); cookie (its name)
 #   faults       [{on: REQUEST, do: FAULT, after: 0, times: 1}]
 #
 #   PROCESS      parameters {NAME: "String" or "Numeric"}

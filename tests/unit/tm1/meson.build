@@ -1,1 +1,1 @@
-units = {}
+units = {'replies': tm1}
