@@ -75,7 +75,8 @@ static double per_second(int64_t amount, int64_t us)
 static double task_rate(Scene *scene)
 {
 	GArray *marks = scene->marks;
-	Mark now = { scene->now, scene->over - scene->ended[TASK_SKIPPED] - scene->inherited };
+	Mark now = { scene->now,
+		     scene->over + scene->delivering - scene->ended[TASK_SKIPPED] - scene->inherited };
 	if (now.worked > g_array_index(marks, Mark, marks->len - 1).worked)
 		g_array_append_val(marks, now);
 	int64_t enough = WINDOW_TASKS + (int64_t)scene->lanes->len * WINDOW_TASKS_PER_LANE;
@@ -113,7 +114,7 @@ static Reported sum_reports(const Scene *scene)
 
 static double forecast_us(const Scene *scene, const Reported *reported)
 {
-	int64_t open = scene->total - scene->over;
+	int64_t open = scene->total - scene->over - scene->delivering;
 	if (scene->is_open_ended || scene->remark || open == 0)
 		return -1;
 	if (reported->count == open)
@@ -159,7 +160,8 @@ void scene_settle(Scene *scene, int64_t began_at, int64_t now)
 		MAX(scene->total, scene->over + scene->lanes->len + scene->retrying + scene->delivering);
 
 	Reported reported = sum_reports(scene);
-	scene->fraction = scene->total ? ((double)scene->over + reported.tasks) / (double)scene->total : 0;
+	double done = (double)(scene->over + scene->delivering) + reported.tasks;
+	scene->fraction = scene->total ? done / (double)scene->total : 0;
 	scene->rate = scene->has_shares ? reported.rate : task_rate(scene);
 	double left_us = forecast_us(scene, &reported);
 	scene->left_us = left_us < LONGEST_FORECAST_US ? (int64_t)left_us : -1;

@@ -39,7 +39,7 @@ typedef struct {
 	int64_t began_at;
 	int64_t now;
 	int64_t over;    /* the sum of `ended` */
-	double fraction; /* of the whole, with what the lanes have reported */
+	double fraction; /* of the whole, with the delivering and what the lanes have reported */
 	double rate; /* in a second: tasks, or with shares their reported progress; 0 if it is not known */
 	int64_t left_us; /* -1 if it is not known */
 	GArray *lanes;   /* the longest under way first */

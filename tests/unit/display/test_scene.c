@@ -68,7 +68,7 @@ static void shares_end_with_the_slowest_once_all_have_reported(void **state G_GN
 	assert_int_equal(scene->fraction * 100, 58);
 }
 
-static void a_thread_has_only_its_latest_task(void **state G_GNUC_UNUSED)
+static void a_task_whose_output_waits_has_no_lane_and_counts_in_the_rate(void **state G_GNUC_UNUSED)
 {
 	g_autoptr(Scene) scene = scene_new(1, NULL, "http");
 	scene_add_lane(scene, (Lane){ .thread = 2, .started_at = 3, .element = "latest" });
@@ -76,6 +76,7 @@ static void a_thread_has_only_its_latest_task(void **state G_GNUC_UNUSED)
 	scene_add_lane(scene, (Lane){ .thread = 1, .started_at = 1, .element = "slow" });
 	scene_settle(scene, 0, SECOND);
 	assert_int_equal(scene->delivering, 1);
+	assert_int_equal(scene->left_us, 2 * SECOND);
 	assert_int_equal(scene->lanes->len, 2);
 	assert_string_equal(g_array_index(scene->lanes, Lane, 1).element, "latest");
 }
@@ -87,7 +88,7 @@ int main(void)
 		cmocka_unit_test(slow_tasks_have_a_steady_rate),
 		cmocka_unit_test(the_rate_leaves_out_the_prolog_and_what_was_done_before),
 		cmocka_unit_test(shares_end_with_the_slowest_once_all_have_reported),
-		cmocka_unit_test(a_thread_has_only_its_latest_task),
+		cmocka_unit_test(a_task_whose_output_waits_has_no_lane_and_counts_in_the_rate),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
