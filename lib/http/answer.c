@@ -51,6 +51,8 @@ void answer_add_line(Answer *answer, const char *line, size_t size)
 	} else if (answer->status && (mark = memchr(line, ':', size))) {
 		add_trimmed(answer->headers, line, mark);
 		add_trimmed(answer->headers, mark + 1, line + size);
+	} else if (answer->status && size <= strlen("\r\n")) {
+		answer->head_ended = true;
 	}
 }
 
@@ -115,5 +117,5 @@ bool answer_add_body(Answer *answer, const char *bytes, size_t size, AnswerReade
 
 bool answer_is_cut(const Answer *answer)
 {
-	return answer->packed && !answer->pack_ended;
+	return !answer->head_ended || (answer->packed && !answer->pack_ended);
 }

@@ -9,6 +9,7 @@
 typedef struct {
 	int status;       /* 0 until a final one has come */
 	GString *headers; /* name, NUL, value, NUL, and so on */
+	bool head_ended;
 	bool has_body;
 	z_stream *packed;
 	bool pack_ended;
@@ -28,5 +29,5 @@ const char *answer_header(const Answer *answer, const char *name, size_t index);
 
 /* Passes on what these bytes of the body unpack to. Fails if they are damaged. */
 bool answer_add_body(Answer *answer, const char *bytes, size_t size, AnswerReader read, void *context);
-/* Whether the body so far stops in the middle of packed data. */
+/* Whether it stops in its head, or in the middle of packed data. libcurl notices neither. */
 bool answer_is_cut(const Answer *answer);

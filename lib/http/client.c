@@ -1,6 +1,7 @@
 #include "http/client.h"
 
 #include "http/answer.h"
+#include "http/body.h"
 #include "http/failure.h"
 #include "http/lanes.h"
 #include "http/outgoing.h"
@@ -9,7 +10,6 @@
 #include "http/url.h"
 
 #include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -331,7 +331,7 @@ static void on_done(void *context, CURLcode code)
 		loop_schedule(client->loop, &client->unpark, 0);
 	} else if (code != CURLE_OK) {
 		fail(transfer, code);
-	} else if (!transfer->answer.status || answer_is_cut(&transfer->answer)) {
+	} else if (answer_is_cut(&transfer->answer)) {
 		fail(transfer, CURLE_PARTIAL_FILE);
 	} else if (is_redirected(transfer)) {
 		follow(transfer);
@@ -380,18 +380,6 @@ void client_free(Client *client)
 	g_free(client);
 }
 
-/* A thousand requests with one large body hold it once. */
-static GBytes *share_body(Client *client, const GString *body)
-{
-	gsize size = 0;
-	const void *last = client->last_body ? g_bytes_get_data(client->last_body, &size) : NULL;
-	if (!last || size != body->len || memcmp(last, body->str, size) != 0) {
-		g_bytes_unref(client->last_body);
-		client->last_body = g_bytes_new(body->str, body->len);
-	}
-	return client->last_body;
-}
-
 Transfer *client_send(Client *client, const Request *request, const TransferEvents *events, void *context)
 {
 	GPtrArray *spare = client->spare;
@@ -401,7 +389,7 @@ Transfer *client_send(Client *client, const Request *request, const TransferEven
 	transfer->context = context;
 	transfer->redirects = transfer->uploaded = 0;
 	transfer->connected = transfer->accepted = false;
-	outgoing_set(&transfer->request, request, request->body ? share_body(client, request->body) : NULL);
+	outgoing_set(&transfer->request, request, body_share(&client->last_body, request->body));
 	begin_hop(transfer);
 	return transfer;
 }
@@ -409,6 +397,11 @@ Transfer *client_send(Client *client, const Request *request, const TransferEven
 void client_pause(Client *client, bool paused)
 {
 	lanes_pause(client->lanes, paused);
+}
+
+int transfer_status(const Transfer *transfer)
+{
+	return transfer->answer.status;
 }
 
 const char *transfer_header(Transfer *transfer, const char *name, size_t index)

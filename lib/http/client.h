@@ -55,6 +55,8 @@ Transfer *client_send(Client *client, const Request *request, const TransferEven
 /* While paused, no body is read. */
 void client_pause(Client *client, bool paused);
 
+/* 0 until it has come. */
+int transfer_status(const Transfer *transfer);
 /* The value of the answer's header of that name, counting equal ones from 0, or NULL. Only from within
  * `ended`, and valid until that returns. */
 const char *transfer_header(Transfer *transfer, const char *name, size_t index);

@@ -43,7 +43,7 @@ void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body)
 		EACH_HEADER(header, request->headers)
 	add_header(outgoing->headers, header);
 	g_bytes_unref(outgoing->body);
-	outgoing->body = body ? g_bytes_ref(body) : NULL;
+	outgoing->body = body;
 }
 
 static bool is(const Outgoing *outgoing, const char *method)

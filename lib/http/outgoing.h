@@ -14,7 +14,7 @@ typedef struct {
 } Outgoing;
 
 void outgoing_init(Outgoing *outgoing);
-/* Takes the place of the request before. `body` stands for the request's, and is kept by reference. */
+/* Takes the place of the request before. `body` stands for the request's, and its reference is taken over. */
 void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body);
 
 /* Whether an answer with this status and a Location is one to follow. A 301 or 302 to a request that changes

@@ -1,8 +1,9 @@
 #include "http/requests.h"
 
 #include "base/duration.h"
+#include "http/censor.h"
+#include "http/crew.h"
 #include "http/pace.h"
-#include "http/retry_after.h"
 #include "http/status.h"
 #include "http/url.h"
 #include "http/verdict.h"
@@ -19,7 +20,7 @@ enum {
 typedef struct {
 	Executor executor;
 	RequestsSetup setup;
-	Client *client;
+	Crew *crew;
 	Pace *pace;
 	struct Call *calls; /* by thread */
 	GString *cause;
@@ -29,14 +30,14 @@ typedef struct Call {
 	Requests *requests;
 	Task *task; /* NULL between attempts */
 	Ticket ticket;
-	Transfer *transfer;
+	Censor *censor; /* for the body of a failed answer */
+	bool is_out;
 	bool once;
 } Call;
 
 static void end(Call *call, Ending ending)
 {
 	const RequestsSetup *setup = &call->requests->setup;
-	call->transfer = NULL;
 	setup->events->ended(setup->context, g_steal_pointer(&call->task), &ending);
 }
 
@@ -46,36 +47,46 @@ static void report(const Call *call, ReportKind kind, const char *text)
 	setup->events->report(setup->context, call->task, &(Report){ .kind = kind, .text = text });
 }
 
-/* The engine takes a second `ready` as a sign of life, and no more. */
-static void on_ready(void *call)
+static const Request *describe(const Call *call, GError **error)
 {
-	report(call, REPORT_READY, NULL);
+	const RequestsSetup *setup = &call->requests->setup;
+	return setup->describe(setup->context, call->task, error);
 }
 
-static void on_body(void *context, const char *bytes, size_t size)
+/* The engine takes a second `ready` as a sign of life, and no more. */
+static void on_alive(void *requests, int thread)
+{
+	report(&((Requests *)requests)->calls[thread], REPORT_READY, NULL);
+}
+
+static void pass_on(void *context, const char *bytes, size_t size)
 {
 	const Call *call = context;
 	const RequestsSetup *setup = &call->requests->setup;
 	setup->events->output(setup->context, call->task, STREAM_OUTPUT, bytes, size);
 }
 
-static char *origin_of(void *context)
+static void on_body(void *context, int thread, int status, const char *bytes, size_t size)
 {
-	const Call *call = context;
-	const RequestsSetup *setup = &call->requests->setup;
-	const Request *request = setup->describe(setup->context, call->task, NULL);
+	Requests *requests = context;
+	Call *call = &requests->calls[thread];
+	if (!call->censor && !code_set_has(&requests->setup.options->ok_status, status))
+		call->censor = censor_new(describe(call, NULL), call->task->records, pass_on, call);
+	if (call->censor)
+		censor_write(call->censor, bytes, size);
+	else
+		pass_on(call, bytes, size);
+}
+
+static char *origin_of(void *call)
+{
+	const Request *request = describe(call, NULL);
 	return request ? url_origin(request->url->str) : NULL;
 }
 
-static void heed_retry_after(Call *call, Transfer *transfer)
+static void pause_origin(Call *call, int64_t ms)
 {
-	const char *value = transfer_header(transfer, "Retry-After", 0);
-	if (!value)
-		return;
-	int64_t ms = retry_after_ms(value, transfer_header(transfer, "Date", 0));
-	g_autofree char *origin = ms > 0 ? origin_of(call) : NULL;
-	if (!origin)
-		return;
+	g_autofree char *origin = origin_of(call);
 	pace_pause(call->requests->pace, origin, MIN(ms, LONGEST_PAUSE_MS));
 	g_autofree char *longest = duration_format(LONGEST_PAUSE_MS);
 	g_autofree char *text =
@@ -84,20 +95,20 @@ static void heed_retry_after(Call *call, Transfer *transfer)
 	report(call, REPORT_INFO, text);
 }
 
-static void on_ended(void *context, Transfer *transfer, const TransferEnd *how)
+static void on_ended(void *context, int thread, const TransferEnd *how, int64_t pause_ms)
 {
-	Call *call = context;
-	Requests *requests = call->requests;
-	if (how->status >= STATUS_FIRST_ERROR)
-		heed_retry_after(call, transfer);
+	Requests *requests = context;
+	Call *call = &requests->calls[thread];
+	g_clear_pointer(&call->censor, censor_close);
+	if (pause_ms > 0)
+		pause_origin(call, pause_ms);
 	end(call, verdict_on(how, &requests->setup.options->ok_status, call->once, requests->cause));
 }
 
 static const Request *describe_or_end(Call *call)
 {
-	const RequestsSetup *setup = &call->requests->setup;
 	g_autoptr(GError) error = NULL;
-	const Request *request = setup->describe(setup->context, call->task, &error);
+	const Request *request = describe(call, &error);
 	if (!request)
 		end(call, (Ending){ ENDED_REFUSED, NO_EXIT_CODE, error->message });
 	return request;
@@ -105,8 +116,8 @@ static const Request *describe_or_end(Call *call)
 
 static void send_request(Call *call, const Request *request)
 {
-	static const TransferEvents events = { on_ready, on_ready, on_body, on_ended };
-	call->transfer = client_send(call->requests->client, request, &events, call);
+	call->is_out = true;
+	crew_send(call->requests->crew, call->task->thread, request);
 }
 
 static void on_pledged(void *call)
@@ -145,20 +156,21 @@ static void requests_stop(Executor *executor, Task *task)
 	if (call->task != task)
 		return;
 	pace_leave(&call->ticket);
-	bool in_doubt = call->transfer && transfer_abort(call->transfer) && call->once;
-	end(call, in_doubt ? (Ending){ ENDED_UNKNOWN, NO_EXIT_CODE, VERDICT_IN_DOUBT }
-			   : (Ending){ ENDED_FAILED, NO_EXIT_CODE, "was stopped" });
+	if (call->is_out)
+		crew_abort(call->requests->crew, task->thread);
+	else
+		end(call, (Ending){ ENDED_FAILED, NO_EXIT_CODE, "was stopped" });
 }
 
 static void requests_pause(Executor *executor, bool paused)
 {
-	client_pause(((Requests *)executor)->client, paused);
+	crew_pause(((Requests *)executor)->crew, paused);
 }
 
 static void requests_free(Executor *executor)
 {
 	Requests *requests = (Requests *)executor;
-	client_free(requests->client);
+	crew_free(requests->crew);
 	pace_free(requests->pace);
 	g_string_free(requests->cause, true);
 	g_free(requests->calls);
@@ -168,17 +180,14 @@ static void requests_free(Executor *executor)
 Executor *requests_executor_new(Loop *loop, const RequestsSetup *setup, GError **error)
 {
 	static const PaceEvents pace_events = { origin_of, on_turn };
+	static const CrewEvents crew_events = { on_alive, on_body, on_ended };
 	const Options *options = setup->options;
-	Client *client = client_new(loop,
-				    &(ClientSetup){ .verify = options->verify,
-						    .cacert = options->cacert,
-						    .cert = options->cert,
-						    .cert_key = options->cert_key,
-						    .redirects = options->redirects,
-						    .repeatable = options->safe_retry },
-				    error);
-	if (!client)
-		return NULL;
+	ClientSetup client = { .verify = options->verify,
+			       .cacert = options->cacert,
+			       .cert = options->cert,
+			       .cert_key = options->cert_key,
+			       .redirects = options->redirects,
+			       .repeatable = options->safe_retry };
 	Requests *requests = g_new(Requests, 1);
 	*requests = (Requests){
 		.executor = { .start = requests_start,
@@ -186,12 +195,15 @@ Executor *requests_executor_new(Loop *loop, const RequestsSetup *setup, GError *
 			      .pause = requests_pause,
 			      .free = requests_free },
 		.setup = *setup,
-		.client = client,
+		.crew = crew_new(loop, &client, (int)options->threads, &crew_events, requests, error),
 		.pace = pace_new(loop, options->request_interval_ns, &pace_events),
 		.calls = g_new0(Call, options->threads),
 		.cause = g_string_new(NULL),
 	};
-	return &requests->executor;
+	if (requests->crew)
+		return &requests->executor;
+	requests_free(&requests->executor);
+	return NULL;
 }
 
 /* libcurl reads a client's files anew for each connection, so a pipe will not do. */

@@ -50,7 +50,9 @@ static void describe(const TransferEnd *end, EndKind kind, GString *cause)
 	if (end->cause)
 		g_string_append(cause, end->cause);
 	if (kind == ENDED_UNKNOWN && !end->accepted)
-		g_string_append(cause, "; " VERDICT_IN_DOUBT);
+		g_string_append_printf(cause,
+				       "%sit may have been carried out, so only --safe-retry sends it again",
+				       cause->len ? "; " : "");
 }
 
 Ending verdict_on(const TransferEnd *end, const CodeSet *ok_status, bool once, GString *cause)

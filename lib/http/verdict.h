@@ -4,8 +4,6 @@
 #include "engine/engine.h"
 #include "http/client.h"
 
-#define VERDICT_IN_DOUBT "it may have been carried out, so only --safe-retry sends it again"
-
 /* `once` says that the request must not be carried out twice. Unless it ended well, the cause is written to
  * `cause`, and the ending points there. Only a whole answer gives an exit code: its status. */
 Ending verdict_on(const TransferEnd *end, const CodeSet *ok_status, bool once, GString *cause);

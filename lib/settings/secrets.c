@@ -29,11 +29,11 @@ static bool is_only_placeholders(const char *text, size_t length)
 	return true;
 }
 
-/* `hidden`, unless it is NULL, gathers all that stands where a credential would. */
+/* `hidden`, unless it is NULL, gathers all that stands where a credential would, a line for each. */
 static void withhold(GString *out, const char *text, size_t length, bool distinct, GString *hidden)
 {
 	if (hidden)
-		g_string_append_len(hidden, text, (gssize)length);
+		g_string_append_c(g_string_append_len(hidden, text, (gssize)length), '\n');
 	if (is_only_placeholders(text, length)) {
 		g_string_append_len(out, text, (gssize)length);
 		return;
@@ -105,6 +105,17 @@ char *secret_mask_url(const char *url, bool distinct)
 char *secret_mask_header(const char *header)
 {
 	return mask_header(header, NULL);
+}
+
+char **secret_values(const char *url, const GString *headers)
+{
+	g_autoptr(GString) hidden = g_string_new(NULL);
+	g_free(mask_url(url, false, hidden));
+	/* Which parts a password from its user. */
+	g_strdelimit(hidden->str, ":", '\n');
+	for (const char *at = headers->str; at < headers->str + headers->len; at += strlen(at) + 1)
+		g_free(mask_header(at, hidden));
+	return g_strsplit(hidden->str, "\n", -1);
 }
 
 static bool is_secret_parameter(const Options *options, const char *name, size_t length)

@@ -13,5 +13,8 @@ char *secret_mask_url(const char *url, bool distinct);
 /* Withholds the value of "NAME: VALUE", unless the header is one that is known to hold no credential. */
 char *secret_mask_header(const char *header);
 
+/* What those two would withhold. Each of the headers ends in a NUL. */
+char **secret_values(const char *url, const GString *headers);
+
 /* An option's text as it may be stored. A parameter is withheld if it stands where a credential would. */
 char *secret_mask_option(const Options *options, const Option *option, const char *text);

@@ -19,17 +19,35 @@ struct RequestForm {
 	Request request;
 };
 
-char *request_read_body(const char *body, GError **error)
+/* A file that is data rather than text is left in `data`, though the call fails. */
+static char *read_text(const char *body, GString **data, GError **error)
 {
 	if (*body != '@')
 		return g_strdup(body);
 	g_autofree char *bytes = NULL;
 	gsize size;
 	g_autoptr(GError) failure = NULL;
-	if (g_file_get_contents(body + 1, &bytes, &size, &failure))
-		return text_decode(bytes, size, NULL, body + 1, &size, error);
-	error_set(error, ERROR_INPUT, "%s", failure->message);
-	return NULL;
+	if (!g_file_get_contents(body + 1, &bytes, &size, &failure)) {
+		error_set(error, ERROR_INPUT, "%s", failure->message);
+		return NULL;
+	}
+	bool has_nul = memchr(bytes, '\0', size);
+	char *text = text_decode(bytes, size, NULL, body + 1, &(size_t){ 0 }, error);
+	if (!text && has_nul)
+		*data = g_string_new_len(bytes, (gssize)size);
+	return text;
+}
+
+char *request_read_body(const char *body, GError **error)
+{
+	g_autoptr(GString) data = NULL;
+	g_autoptr(GError) failure = NULL;
+	char *text = read_text(body, &data, &failure);
+	if (data)
+		return g_compute_checksum_for_string(G_CHECKSUM_SHA256, data->str, (gssize)data->len);
+	if (!text)
+		g_propagate_error(error, g_steal_pointer(&failure));
+	return text;
 }
 
 static const char *type_of_body(const char *body)
@@ -79,18 +97,27 @@ static bool add_header(RequestForm *form, const Glossary *glossary, const char *
 	return template != NULL;
 }
 
+static const char *given_type(const Options *options)
+{
+	for (guint i = 0; i < options->headers->len; i++)
+		if (g_ascii_strncasecmp(options->headers->pdata[i], CONTENT_TYPE, strlen(CONTENT_TYPE)) == 0)
+			return options->headers->pdata[i];
+	return NULL;
+}
+
 static bool add_body(RequestForm *form, const Glossary *glossary, GError **error)
 {
 	const Options *options = glossary->scope->options;
-	g_autofree char *text = request_read_body(options->body, error);
-	if (!text) {
-		g_prefix_error(error, "--body: ");
-		return false;
-	}
-	const char *given = NULL;
-	for (guint i = 0; i < options->headers->len; i++)
-		if (g_ascii_strncasecmp(options->headers->pdata[i], CONTENT_TYPE, strlen(CONTENT_TYPE)) == 0)
-			given = options->headers->pdata[i];
+	const char *given = given_type(options);
+	g_autoptr(GError) failure = NULL;
+	g_autofree char *text = read_text(options->body, &form->request.body, &failure);
+	if (form->request.body)
+		return given || error_set(error, ERROR_INPUT,
+					  "--body: %s is not text: to send it as it is, give its "
+					  "Content-Type with --header",
+					  options->body + 1);
+	if (!text)
+		return error_set(error, ERROR_INPUT, "--body: %s", failure->message);
 	const char *type = given ? given : type_of_body(text);
 	form->request.body = g_string_new(NULL);
 	form->body = parse(glossary, text, context_of_type(type), error);

@@ -18,7 +18,8 @@ RequestForm *request_form_new(const Glossary *glossary, GError **error);
 /* The request is the form's, and valid until the next call. */
 const Request *request_form_fill(RequestForm *form, const Values *values, GError **error);
 
-/* The text of --body, or of the file that it names. The caller frees it. */
+/* The text of --body, or of the file that it names; of a file that is no text, a digest. The caller frees it.
+ */
 char *request_read_body(const char *body, GError **error);
 
 /* Accepts NULL. */

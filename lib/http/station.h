@@ -1,0 +1,40 @@
+/* A client that works to orders and sends back news, on the caller's loop or on a thread of its own. For this
+ * folder only. */
+#pragma once
+
+#include "http/client.h"
+
+typedef struct Station Station;
+
+/* The caller's number for a request, from 0. It is free again after NEWS_ENDED. */
+typedef int Slot;
+
+typedef struct {
+	enum {
+		NEWS_ALIVE, /* it has connected, or shown life since */
+		NEWS_BODY,  /* the enclosure is a piece of it */
+		NEWS_ENDED, /* the enclosure is the cause with its NUL, if there is one */
+	} kind;
+	Slot slot;
+	TransferEnd end;  /* without its cause; before the end, only the status */
+	int64_t pause_ms; /* what an error's Retry-After asks for */
+} News;
+
+typedef struct {
+	Loop *loop;
+	const ClientSetup *client;
+	bool has_thread;
+	/* On the caller's loop, perhaps from within station_abort. */
+	void (*read)(void *context, const void *news, const char *enclosure, size_t size);
+	void *context;
+} StationSetup;
+
+Station *station_new(const StationSetup *setup, GError **error);
+/* No request may be under way. */
+void station_free(Station *station);
+
+/* Copies the request, but takes `body` for its body, which must stay until the end. */
+void station_send(Station *station, Slot slot, const Request *request, GBytes *body);
+/* Unless it has ended already, it ends as broken or as unsent, with no cause. */
+void station_abort(Station *station, Slot slot);
+void station_pause(Station *station, bool paused);

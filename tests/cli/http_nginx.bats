@@ -1,0 +1,77 @@
+#!/usr/bin/env bats
+# partrun http against a real server: TLS, HTTP/2 and compression.
+
+load helpers
+load support/http
+
+setup() {
+	common_setup
+	make_certificate client
+	start_nginx <<-END
+		ssl_client_certificate $PWD/client.pem;
+		ssl_verify_client optional;
+		keepalive_requests 50;
+		gzip on;
+		gzip_types *;
+		location /id/ { return 200 "\$uri\n"; }
+		location /post/ { access_log $PWD/posts; return 200; }
+		location /protocol { return 200 "\$server_protocol\n"; }
+		location /connection { return 200 "\$connection\n"; }
+		location /client { return 200 "\$ssl_client_s_dn\n"; }
+		location /files/ { log_not_found off; access_log $PWD/sizes; }
+	END
+}
+
+@test "a server's certificate is checked unless that is turned off" {
+	run -1 partrun http --retries 3 -X POST -e 1 "$tls/id/{}"
+	assert_contains "$output" "the server's certificate is not trusted"
+	prints failed:1 task_column "state || ':' || attempt"
+	run -1 partrun http --cacert client.pem -e 1 "$tls/id/{}"
+	run -1 partrun http --cacert server.pem -e 1 "${tls/127.0.0.1/localhost}/id/{}"
+	assert_contains "$output" localhost
+
+	prints /id/1 partrun http --cacert server.pem -e 1 "$tls/id/{}"
+	SSL_CERT_FILE=server.pem prints /id/1 partrun http -e 1 "$tls/id/{}"
+	prints /id/1 partrun http --no-verify -e 1 "$tls/id/{}"
+}
+
+@test "a client certificate is presented, with its key beside it or within" {
+	local get=(http --cacert server.pem -e client "$tls/{}")
+	prints CN=client partrun "${get[@]}" --cert client.pem --key client.key
+	cat client.pem client.key >both.pem
+	prints CN=client partrun "${get[@]}" --cert both.pem
+	refuses 'holds no PRIVATE KEY' "${get[@]}" --cert client.pem
+	openssl pkey -in client.key -aes128 -passout pass:word -out locked.key
+	refuses 'pass phrase' "${get[@]}" --cert client.pem --key locked.key
+	run -1 partrun "${get[@]}" --cert client.pem --key server.key
+	assert_contains "$output" 'the client certificate cannot be used'
+}
+
+@test "HTTP/2 is used where it is offered, with many requests on one connection" {
+	prints HTTP/1.1 partrun http --cacert server.pem -e protocol "$tls/{}"
+	prints HTTP/2.0 partrun http --cacert server.pem -e protocol "$h2/{}"
+	partrun http --cacert server.pem -j 8 --range 1..40 "$h2/connection/{}" >out
+	prints 1 eval 'sort -u out | wc -l'
+}
+
+@test "no request is lost, doubled or in doubt when the server retires its connections" {
+	local url
+	for url in "$plain" "$tls" "$h2"; do
+		partrun http --cacert server.pem -j 100 --range 1..1000 "$url/id/{}" >out
+		seq -f /id/%.0f 1000 | cmp - out
+	done
+	partrun http --cacert server.pem -j 8 --body 'id={}' --range 1..500 "$h2/post/{}"
+	wait_until prints 500 eval 'wc -l <posts'
+	prints 500 eval 'cut -d " " -f 7 posts | sort -u | wc -l'
+}
+
+@test "answers travel compressed and are printed whole, whatever else a pasted header offers" {
+	mkdir files
+	seq 200000 >files/numbers
+	local url
+	for url in "$plain" "$h2"; do
+		partrun http --cacert server.pem -H 'Accept-Encoding: gzip, deflate, br' -e numbers,numbers "$url/files/{}" >out
+		cat files/numbers files/numbers | cmp - out
+	done
+	wait_until prints 4 eval "awk '\$10 < 600000' sizes | wc -l"
+}

@@ -1,0 +1,113 @@
+#!/usr/bin/env bats
+# partrun http: where credentials and redirects may go.
+
+load helpers
+load support/http
+
+setup() {
+	common_setup
+	start_server
+}
+
+# redirect STATUS URL: a URL on $server that leads there.
+redirect() {
+	echo "$server/from?status=$1&header=Location:$(jq -rn --arg url "$2" '$url | @uri')"
+}
+
+assert_never_told() {
+	local verb
+	for verb in status 'status --json' response 'response --json' logs history; do
+		# shellcheck disable=SC2086
+		assert_lacks "$(partrun $verb 2>&1)" hunter2 || return
+	done
+	run -1 grep -rla hunter2 "$PARTRUN_STATE"
+}
+
+@test "a token in a header, a URL, a parameter or the environment is sent, and is never stored or shown" {
+	export TOKEN=hunter2-env
+	local job=(http --name job --once key -e 1 -p word=hunter2-word -H 'Authorization: Bearer hunter2-bearer'
+		-H 'X-Api-Key: hunter2-key' -H 'X-Env: {env:TOKEN}' -H 'Cookie: id={word}'
+		"${server/\/\////me:hunter2-pass@}/{}?status=401&api_key=hunter2-query")
+	run -1 partrun "${job[@]}"
+	assert_lacks "$output" hunter2
+	assert_contains "$(arrivals)" api_key=hunter2-query
+	assert_never_told
+	run -0 partrun "${job[@]}" --dry-run
+	assert_lacks "$output" hunter2
+	prints 1 arrival_count
+}
+
+@test "a credential that a failed answer repeats is kept out of the log and the record" {
+	local job=(http -e element-1 -H 'X-Id: {}' -H 'Authorization: Bearer hunter2-bearer'
+		"$server/{}?echo&status=401&token=hunter2-query")
+	run -1 partrun "${job[@]}"
+	assert_contains "$(partrun logs)" 'token=[withheld] HTTP' 'Bearer [withheld]' 'X-Id: element-1'
+	run -1 partrun "${job[@]}" --jsonl
+	assert_lacks "$output" hunter2
+	assert_never_told
+}
+
+@test "credentials in a list of URLs are not stored either" {
+	printf '%s\n' "${server/\/\////me:hunter2@}/a" "$server/b?token=hunter2&status=404" >urls
+	run -1 partrun http '{}' <urls
+	assert_lacks "$output" hunter2
+	run -1 partrun http -f urls --name job --once key '{}'
+	assert_lacks "$output" hunter2
+	assert_never_told
+	prints 2 eval 'arrivals | grep -c token=hunter2'
+}
+
+@test "resume asks for a withheld header again, and reads one from the environment by itself" {
+	run -1 partrun http -e 1 -H 'X-Key: hunter2' "$server/{}?first=1&status=503&echo=no"
+	refuses --header resume 1
+	run -0 partrun resume 1 -H 'X-Key: new'
+	assert_contains "$output" 'X-Key: new'
+
+	KEY=old run -1 partrun http --name env -e 2 -H 'X-Key: {env:KEY}' "$server/{}?first=1&status=503&echo"
+	KEY=new run -0 partrun resume env
+	assert_contains "$output" 'X-Key: new'
+}
+
+@test "a redirect takes headers and passwords along to the same origin, and to no other" {
+	start_server other
+	local headers=(-H 'X-Api-Key: hunter2' -H 'Cookie: a=hunter2' -H 'Accept: text/csv') url
+	url=$(redirect 302 "$server/to?echo")
+	run -0 partrun http "${headers[@]}" -e "${url/\/\////me:pw@}" '{}'
+	assert_contains "$output" 'GET /to' 'X-Api-Key: hunter2' 'Cookie: a=hunter2' 'Authorization: Basic bWU6cHc='
+	assert_lacks "$output" from
+
+	url=$(redirect 302 "$other/to?echo")
+	run -0 partrun http "${headers[@]}" -e "${url/\/\////me:pw@}" '{}'
+	assert_contains "$output" 'GET /to' 'Accept: text/csv'
+	assert_lacks "$output" hunter2
+	assert_lacks "$output" Authorization
+}
+
+@test "a redirect leads only to http and https, and only so far" {
+	echo private >file
+	run -1 partrun http -e "$(redirect 302 "file://$PWD/file")" '{}'
+	assert_contains "$output" 'not http or https'
+	assert_lacks "$output" private
+
+	printf '%s\r\n' 'HTTP/1.1 302 Found' 'Location: /?raw=loop' 'Connection: close' '' >loop
+	run -1 partrun http --retries 1 --redirects 3 -e loop "$server/?raw={}"
+	assert_contains "$output" 'too many redirects'
+	prints 5 arrival_count
+
+	run -1 partrun http --redirects off -e "$(redirect 301 /to)" '{}'
+	assert_contains "$output" 'HTTP 301'
+}
+
+@test "a redirected POST stays a POST or is known to be done, and never turns into a GET that looks like success" {
+	run -0 partrun http --body a=1 -e "$(redirect 307 '/to?echo')" '{}'
+	assert_contains "$output" 'POST /to' a=1
+	run -0 partrun http --body a=1 -e "$(redirect 303 '/to?echo')" '{}'
+	assert_contains "$output" 'GET /to'
+	assert_lacks "$output" Content-
+
+	: >"$BATS_TEST_TMPDIR/server.log"
+	{ redirect 301 /to && redirect 302 /to && redirect 303 '/to?status=503' && redirect 308 '/to?fault=drop'; } >urls
+	run -1 partrun http --body a=1 --retries 2 --retry-delay 1ms -f urls '{}'
+	assert_states failed unknown unknown unknown
+	prints 6 arrival_count
+}
