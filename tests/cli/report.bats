@@ -51,7 +51,9 @@ assert_small() {
 }
 
 @test "in a browser, an element named <script> is text, nothing can run or load, and the page fits a phone" {
-	[[ $(ldd "$BUILD/partrun") != *lib[at]san* ]] || skip "one build is enough for the browser"
+	if grep -q '__[at]san_init' "$BUILD/partrun"; then
+		skip "one build is enough for the browser"
+	fi
 	local image='"><img src=x onerror=alert(1)>' long
 	long=$(printf 'w%.0s' {1..50})
 	run partrun each -q -j 2 --name '</title><script>' --retries 1 --retry-delay 1ms -e "<script>,$image,$long" --shell '
@@ -126,7 +128,6 @@ assert_small() {
 	retime 1:0:30 2:0:29
 	report
 	assert_contains "$text" 'The shares were even'
-
 }
 
 @test "a run under way, interrupted and then resumed days later is shown as it stands, with its pause cut out" {
@@ -193,6 +194,22 @@ assert_small() {
 	assert_contains "$text" '3.00 times that' '2 runs'
 	report other
 	assert_lacks "$page" 'id=trend'
+}
+
+@test "a flow's critical path is its longest chain, not its slowest task" {
+	cat >flow.txt <<-'END'
+		id=extract shell=true
+		id=slowest shell=true
+		id=left predecessors=extract shell=true
+		id=right predecessors=extract shell=true
+		id=load predecessors=left,right shell=true
+	END
+	partrun flow -j 3 flow.txt
+	retime 1:0:10 2:0:30 1:10:15 3:10:30 1:32:42
+	report
+	assert_contains "$text" 'The longest chain has 3 tasks and took 40.0s, of the 42.0s' 'No number of threads' \
+		'extract 1 10.0s 0ms right 3 20.0s 0ms load 1 10.0s 2.0s'
+	assert_equal "$(grep -c '^thread.*class=critical' report.html)" 3
 }
 
 @test "one failure among 100,000 tasks on 10,000 threads keeps its mark" {
