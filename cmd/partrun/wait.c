@@ -34,9 +34,13 @@ static int await_queue(Store *store, const Options *options, GError **error)
 	int gravest = EXIT_SUCCESS;
 	int64_t first = queue_first_untold(store, options->queue, error);
 	int64_t last = 0;
-	for (int64_t id = first; id && !*error;
-	     id = *error ? 0 : queue_next(store, options->queue, id, error)) {
+	for (int64_t id = first; id && !*error; id = queue_next(store, options->queue, id, error)) {
 		gravest = await_run(store, id, options, gravest, error);
+		/* `keep` may delete a job that has succeeded before its turn comes here. */
+		if (*error && (*error)->code == ERROR_INPUT && !await_is_own(store, id))
+			g_clear_error(error);
+		if (*error)
+			break;
 		last = id;
 	}
 	if (!*error)

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -12,6 +13,8 @@
 
 enum {
 	EXIT_BY_SIGNAL = 128,
+	/* Past the numbers that a run sets aside, and a standard one that is closed. */
+	FIRST_SPARE_FD = 10,
 };
 
 struct Detachment {
@@ -39,11 +42,11 @@ Detachment *detach_fork(int64_t *id, int *status, GError **error)
 	int ends[2] = { -1, -1 };
 	pid_t child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0 ? -1 : fork();
 	if (child == 0) {
-		/* Out of the way of the numbers that a run sets aside, and of a standard one that is closed.
-		 */
+		/* A caller who gives up is not to be left with a run whose id nobody has. */
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		Detachment *detachment = g_new(Detachment, 1);
-		*detachment =
-			(Detachment){ fcntl(ends[1], F_DUPFD_CLOEXEC, 10), g_steal_pointer(&inherited) };
+		detachment->parent = fcntl(ends[1], F_DUPFD_CLOEXEC, FIRST_SPARE_FD);
+		detachment->inherited = g_steal_pointer(&inherited);
 		close(ends[0]);
 		close(ends[1]);
 		return detachment;
@@ -59,6 +62,7 @@ Detachment *detach_fork(int64_t *id, int *status, GError **error)
 
 void detach_release(Detachment *detachment, int64_t id)
 {
+	prctl(PR_SET_PDEATHSIG, 0);
 	setsid();
 	/* The numbers stay in use. */
 	AUTO_FD int null = open("/dev/null", O_RDWR | O_CLOEXEC);

@@ -1,9 +1,9 @@
 #include "background/dispatcher.h"
 
+#include "background/standing.h"
 #include "base/fd.h"
 #include "base/programs.h"
 #include "store/ending.h"
-#include "store/environment.h"
 #include "store/jobs.h"
 
 #include <errno.h>
@@ -27,16 +27,20 @@ enum {
 
 typedef struct {
 	Store *store;
+	int64_t seat;
 	GHashTable *launched;    /* a job's id by its process, until that has exited */
 	GHashTable *has_process; /* those ids, as a set */
 } Dispatcher;
 
-/* In a session of its own, with nothing of the caller's but these variables. Returns 0 or an errno. */
-static int spawn(char **words, char **environment, pid_t *pid)
+/* In a session of its own, with nothing of the caller's but these variables and `input`, unless that is -1.
+ * Returns 0 or an errno. */
+static int spawn(char **words, char **environment, int input, pid_t *pid)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawn_file_actions_init(&actions);
-	for (int fd = 0; fd <= STDERR_FILENO; fd++)
+	if (input >= 0)
+		posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+	for (int fd = input < 0 ? STDIN_FILENO : STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
 		posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
 	sigset_t all;
 	sigset_t none;
@@ -54,30 +58,72 @@ static int spawn(char **words, char **environment, pid_t *pid)
 	return failure;
 }
 
+static int64_t own_seat(void)
+{
+	return standing_seat() + (g_getenv(TASK_MARK) ? SEAT_IN_TASK : 0);
+}
+
+static bool is_taken(const Store *store, int64_t seat)
+{
+	return lock_is_held(&store->locks, LOCK_DISPATCHER, seat);
+}
+
+/* The seat is taken before the process starts, so that nobody finds it empty meanwhile. */
+static bool start_dispatcher(const Store *store, GError **error)
+{
+	g_autofree char *program = programs_path("partrun", error);
+	Locks locks = { NULL, -1, -1 };
+	if (program && locks_open(&locks, store->locks.path, error) &&
+	    lock_take(&locks, LOCK_DISPATCHER, own_seat(), false, NULL)) {
+		fd_close_all_on_exec();
+		errno = spawn((char *[]){ program, DISPATCHER_WORD, store->folder, NULL }, environ,
+			      locks.keeper_fd, &(pid_t){ 0 });
+		if (errno)
+			error_set_errno(error, ERROR_SYSTEM, "cannot start the jobs that wait");
+	}
+	locks_close(&locks);
+	return !error || !*error;
+}
+
 bool dispatcher_ensure(Store *store, GError **error)
 {
-	if (lock_is_held(&store->locks, LOCK_DISPATCHER, 0) || !jobs_are_waiting(store))
-		return true;
-	g_autofree char *program = programs_path("partrun", error);
-	if (!program)
-		return false;
-	fd_close_all_on_exec();
-	errno = spawn((char *[]){ program, DISPATCHER_WORD, store->folder, NULL }, environ, &(pid_t){ 0 });
-	return !errno || error_set_errno(error, ERROR_SYSTEM, "cannot start the jobs that wait");
+	return is_taken(store, LOCK_ANY_KEY) || !jobs_are_waiting(store) || start_dispatcher(store, error);
+}
+
+bool dispatcher_ensure_own(Store *store, GError **error)
+{
+	int64_t seat = own_seat();
+	return is_taken(store, seat & ~(int64_t)SEAT_IN_TASK) || is_taken(store, seat) ||
+	       start_dispatcher(store, error);
+}
+
+/* Its own seat does not count as taken. */
+static bool is_for_another(const Dispatcher *dispatcher, int64_t seat)
+{
+	return seat != dispatcher->seat &&
+	       (is_taken(dispatcher->store, seat) || is_taken(dispatcher->store, seat + SEAT_IN_TASK));
+}
+
+/* A job descends from a task if its dispatcher does, wherever it was submitted. Takes the environment. */
+static char **pass_on_task_mark(char **environment)
+{
+	const char *mark = g_getenv(TASK_MARK);
+	return mark ? g_environ_setenv(environment, TASK_MARK, mark, true)
+		    : g_environ_unsetenv(environment, TASK_MARK);
 }
 
 static bool start_job(Dispatcher *dispatcher, int64_t id, GError **error)
 {
 	Store *store = dispatcher->store;
-	mode_t mask;
+	Standing standing;
 	g_autofree char *program = programs_path("partrun", error);
-	g_auto(GStrv) environment = program ? environment_read(store, id, &mask, error) : NULL;
-	if (!environment)
-		return false;
+	g_auto(GStrv) environment = program ? environment_read(store, id, &standing, error) : NULL;
+	if (!environment || is_for_another(dispatcher, standing.seat))
+		return environment != NULL;
+	environment = pass_on_task_mark(environment);
 	g_autofree char *number = g_strdup_printf("%" PRId64, id);
-	umask(mask);
 	pid_t pid;
-	errno = spawn((char *[]){ program, JOB_WORD, store->folder, number, NULL }, environment, &pid);
+	errno = spawn((char *[]){ program, JOB_WORD, store->folder, number, NULL }, environment, -1, &pid);
 	if (errno == EAGAIN || errno == ENOMEM)
 		return true;
 	if (errno)
@@ -87,21 +133,35 @@ static bool start_job(Dispatcher *dispatcher, int64_t id, GError **error)
 	return true;
 }
 
-static void reap(Dispatcher *dispatcher)
+/* Whether it would end that way again, unlike one that somebody killed. */
+static bool is_own_fault(int status)
 {
-	for (pid_t pid; (pid = waitpid(-1, NULL, WNOHANG)) > 0;) {
-		g_hash_table_remove(dispatcher->has_process,
-				    g_hash_table_lookup(dispatcher->launched, GINT_TO_POINTER(pid)));
+	int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	return status != 0 && signal != SIGKILL && signal != SIGTERM && signal != SIGINT && signal != SIGHUP;
+}
+
+/* A job whose process fails before it has opened the run would be started for ever, and hold up its queue. */
+static bool reap(Dispatcher *dispatcher, GError **error)
+{
+	int status;
+	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+		void *id = g_hash_table_lookup(dispatcher->launched, GINT_TO_POINTER(pid));
+		g_hash_table_remove(dispatcher->has_process, id);
 		g_hash_table_remove(dispatcher->launched, GINT_TO_POINTER(pid));
+		GError cause = { .code = ERROR_SYSTEM,
+				 .message = "partrun itself could not start in the job's environment" };
+		if (is_own_fault(status) &&
+		    !ending_abort(dispatcher->store, (int64_t)GPOINTER_TO_SIZE(id), false, &cause, error))
+			return false;
 	}
+	return true;
 }
 
 /* Returns how many jobs were due, or -1. */
 static int turn(Dispatcher *dispatcher, GError **error)
 {
-	reap(dispatcher);
 	g_autoptr(GArray) due = g_array_new(false, false, sizeof(int64_t));
-	if (!jobs_find_due(dispatcher->store, due, STARTS_PER_TURN, error))
+	if (!reap(dispatcher, error) || !jobs_find_due(dispatcher->store, due, STARTS_PER_TURN, error))
 		return -1;
 	for (guint i = 0; i < due->len; i++) {
 		int64_t id = g_array_index(due, int64_t, i);
@@ -120,30 +180,43 @@ static bool is_deleted(const Store *store)
 	return fstat(store->locks.main_fd, &locks) < 0 || locks.st_nlink == 0;
 }
 
-/* Every process that uses the state closes its lock file as it ends, even if it is killed. */
-static void await_change(int watch, int ms)
+/* Every process that uses the state closes its lock file as it ends, even if it is killed. Returns whether
+ * one did. */
+static bool await_change(int watch, int ms)
 {
 	char events[4096];
-	if (poll(&(struct pollfd){ .fd = watch, .events = POLLIN }, 1, watch < 0 ? SOON_MS : ms) > 0)
-		fd_read_some(watch, events, sizeof events);
+	return poll(&(struct pollfd){ .fd = watch, .events = POLLIN }, 1, watch < 0 ? SOON_MS : ms) > 0 &&
+	       fd_read_some(watch, events, sizeof events) > 0;
+}
+
+/* The kernel tells of a close just before it drops the locks, so every event is worth a second look. */
+static bool serve_while_jobs_wait(Dispatcher *dispatcher, int watch, GError **error)
+{
+	for (bool has_changed = true; !is_deleted(dispatcher->store);) {
+		int due = turn(dispatcher, error);
+		if (due < 0 || !jobs_are_waiting(dispatcher->store))
+			return due >= 0;
+		has_changed = await_change(watch, due || has_changed ? SOON_MS : LOOK_AGAIN_MS);
+	}
+	return false;
 }
 
 bool dispatcher_serve(Store *store, GError **error)
 {
+	if (dup3(STDIN_FILENO, store->locks.keeper_fd, O_CLOEXEC) < 0)
+		return error_set_errno(error, ERROR_SYSTEM, "cannot take the dispatcher's seat");
 	AUTO_FD int watch = inotify_init1(IN_CLOEXEC);
 	if (watch >= 0 && inotify_add_watch(watch, store->locks.path, IN_CLOSE_WRITE | IN_ATTRIB) < 0)
 		fd_close(&watch);
 	g_autoptr(GHashTable) launched = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) has_process = g_hash_table_new(NULL, NULL);
-	Dispatcher dispatcher = { store, launched, has_process };
-	/* One who submits just as it lets go of the lock has not started another, so it looks once more. */
-	while (jobs_are_waiting(store) && lock_take(&store->locks, LOCK_DISPATCHER, 0, false, NULL)) {
-		for (int due;
-		     (due = turn(&dispatcher, error)) >= 0 && jobs_are_waiting(store) && !is_deleted(store);)
-			await_change(watch, due ? SOON_MS : LOOK_AGAIN_MS);
-		if (*error || is_deleted(store))
+	Dispatcher dispatcher = { store, own_seat(), launched, has_process };
+	/* One who submits just as it lets go of the seat has not started another, so it looks once more. */
+	while (lock_take(&store->locks, LOCK_DISPATCHER, dispatcher.seat, false, NULL) &&
+	       serve_while_jobs_wait(&dispatcher, watch, error)) {
+		lock_release(&store->locks, LOCK_DISPATCHER, dispatcher.seat);
+		if (!jobs_are_waiting(store))
 			break;
-		lock_release(&store->locks, LOCK_DISPATCHER, 0);
 	}
 	return !*error;
 }

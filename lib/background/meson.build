@@ -1,3 +1,4 @@
 background = declare_dependency(
-  link_with: static_library('background', 'await.c', 'detach.c', 'dispatcher.c', dependencies: store),
+  link_with: static_library('background', 'await.c', 'detach.c', 'dispatcher.c', 'standing.c',
+    dependencies: store),
   dependencies: store)

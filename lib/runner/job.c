@@ -2,6 +2,7 @@
 #include "runner/job.h"
 
 #include "background/dispatcher.h"
+#include "background/standing.h"
 
 Job job_of(const Runner *runner)
 {
@@ -28,6 +29,7 @@ static bool submit(Runner *runner, GError **error)
 	}
 	Job job = job_of(runner);
 	job.needs = needs;
+	job.standing = standing_get(runner->descriptor_limit);
 	return jobs_submit(runner->store, runner->run, &job, error);
 }
 
@@ -55,6 +57,6 @@ bool runner_detach(Runner *runner, Detachment *detachment, GError **error)
 	runner->is_background = true;
 	detach_release(detachment, run->id);
 	if (waits)
-		dispatcher_ensure(runner->store, error);
+		dispatcher_ensure_own(runner->store, error);
 	return !waits;
 }

@@ -1,5 +1,6 @@
 /* The first half of runner.h: all that comes before a run begins. */
 #include "background/dispatcher.h"
+#include "background/standing.h"
 #include "runner/graph.h"
 #include "runner/job.h"
 #include "runner/steps.h"
@@ -72,6 +73,14 @@ static bool plans_later(const Options *options)
 	       (options->prolog && !options->dry_run && plan_reads_file(options));
 }
 
+static bool check_input_is_kept(const Options *options, GError **error)
+{
+	return !options->detach || !plans_later(options) || !plan_reads_stdin(options) ||
+	       error_set(error, ERROR_INPUT,
+			 "--detach lets go of standard input before this run would read it: "
+			 "name a file with --from");
+}
+
 static bool inherit_steps(Runner *runner, GError **error)
 {
 	if (!runner->run->once_key || !runner->past)
@@ -89,7 +98,7 @@ Runner *runner_prepare(Options *options, GError **error)
 	Run *run = runner->run = run_of(options);
 	Plan *plan = runner->plan = plan_new(options, run);
 	plan->flow = runner->flow;
-	if (!steps_check(&plan->scope, error) ||
+	if (!check_input_is_kept(options, error) || !steps_check(&plan->scope, error) ||
 	    (options->once && !(run->once_key = work_once_key(&plan->scope, error))))
 		return NULL;
 	if (!open_stores(runner, error) || !claim_name(runner, error) || !inherit_steps(runner, error))
@@ -155,10 +164,22 @@ Runner *runner_prepare_resume(const Options *options, GError **error)
 		       : NULL;
 }
 
+static bool adopt_standing(Runner *runner, GError **error)
+{
+	Standing standing;
+	g_auto(GStrv) variables = environment_read(runner->store, runner->run->id, &standing, error);
+	if (!variables)
+		return false;
+	store_remove(runner->store, FILE_ENVIRONMENT, runner->run->id);
+	runner->descriptor_limit = standing_adopt(&standing);
+	return true;
+}
+
 static bool prepare_job(Runner *runner, GError **error)
 {
 	Run *run = runner->run;
-	if (!restore_options(runner, run, error) || !enter_folder(run->folder, error))
+	if (!adopt_standing(runner, error) || !restore_options(runner, run, error) ||
+	    !enter_folder(run->folder, error))
 		return false;
 	runner->plan = plan_new(runner->options, run);
 	return inherit_steps(runner, error) && steps_make_plan(runner, error);

@@ -112,7 +112,7 @@ static void close_unstarted(Store *store, const Run *run, Stop stop, const char 
 	Db *db = &store->db;
 	db_run(db, "INSERT OR IGNORE INTO tasks(run_id, task, thread_id, attempt) VALUES(?, 0, 0, ?)",
 	       db_int(run->id), db_int(run->attempt));
-	db_run(db, "UPDATE tasks SET state = ? WHERE run_id = ? AND task > 0 AND state = 'scheduled'",
+	db_run(db, "UPDATE tasks SET state = ? WHERE run_id = ? AND task > 0 AND state IN " SQL_OPEN_STATES,
 	       db_text(task_state_name(stop.reason == STOP_CANCELLED ? TASK_CANCELLED : TASK_SKIPPED)),
 	       db_int(run->id));
 	g_autofree char *text = g_utf8_make_valid(cause, -1);
@@ -126,6 +126,11 @@ void ending_unstarted(Store *store, int64_t id, Stop stop, const char *cause)
 	g_autoptr(Run) run = run_load_within(store, id);
 	if (run && run_is_waiting(run))
 		close_unstarted(store, run, stop, cause);
+}
+
+void ending_cancel_unstarted(Store *store, int64_t id)
+{
+	ending_unstarted(store, id, (Stop){ .reason = STOP_CANCELLED }, "the run was cancelled");
 }
 
 bool ending_abort(Store *store, int64_t id, bool is_ours, const GError *cause, GError **error)

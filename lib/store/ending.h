@@ -10,6 +10,7 @@ json_t *ending_record(Store *store, const Run *run, Stop stop, GError **error);
 
 /* Within a transaction: closes a job that waits, and leaves any other run as it is. For this folder only. */
 void ending_unstarted(Store *store, int64_t id, Stop stop, const char *cause);
+void ending_cancel_unstarted(Store *store, int64_t id);
 /* Closes a job that could not be started: one that waits, or whose main is the caller. */
 bool ending_abort(Store *store, int64_t id, bool is_ours, const GError *cause, GError **error);
 

@@ -1,7 +1,6 @@
 #include "store/jobs.h"
 
 #include "store/ending.h"
-#include "store/environment.h"
 
 #include <inttypes.h>
 
@@ -11,6 +10,7 @@ enum {
 	STAGE_BLOCKED, /* a run that it needs is still to succeed */
 	STAGE_DOOMED,  /* one has failed */
 	STAGE_STARTED,
+	STAGE_RESUMING, /* it has the next place that comes free */
 };
 
 enum {
@@ -27,15 +27,46 @@ typedef struct {
 static Lane lane_of(const Run *run, const Job *job)
 {
 	g_autofree char *key = run_name_key(job->queue ? job->queue : run->name);
-	return (Lane){ g_strconcat(job->queue ? "queue " : "name ", key, NULL), job->queue ? job->width
-										: key      ? 1
-											   : INT64_MAX };
+	if (job->queue)
+		return (Lane){ g_strconcat("queue ", key, NULL), job->width };
+	return (Lane){ g_strconcat("name ", key, NULL), key ? 1 : INT64_MAX };
 }
 
-static int64_t count_started(Db *db, const char *lane)
+/* Jobs that would run together, which they may if they are no more than the narrowest of them allows. */
+typedef struct {
+	int64_t count;
+	int64_t width;
+} Crowd;
+
+static bool fits(Crowd crowd)
 {
-	return db_run(db, "SELECT count(*) FROM jobs WHERE stage = ? AND lane = ?", db_int(STAGE_STARTED),
-		      db_text(lane));
+	return crowd.count <= crowd.width;
+}
+
+static Crowd with_job(Crowd crowd, int64_t width)
+{
+	return (Crowd){ crowd.count + 1, MIN(crowd.width, width) };
+}
+
+/* With the lane's jobs at that stage, up to the id `last`. */
+static Crowd with_stage(Db *db, Crowd crowd, const char *lane, int stage, int64_t last)
+{
+	g_autoptr(Rows) rows =
+		db_query(db, "SELECT width FROM jobs WHERE stage = ? AND lane = ? AND run_id <= ?",
+			 db_int(stage), db_text(lane), db_int(last));
+	while (db_next(db, rows))
+		crowd = with_job(crowd, db_int_at(rows, 0));
+	return crowd;
+}
+
+static Crowd running_in(Db *db, const char *lane)
+{
+	return with_stage(db, (Crowd){ 0, INT64_MAX }, lane, STAGE_STARTED, INT64_MAX);
+}
+
+static Crowd placed_in(Db *db, const char *lane)
+{
+	return with_stage(db, running_in(db, lane), lane, STAGE_RESUMING, INT64_MAX);
 }
 
 static void set_row(Db *db, int64_t id, int stage, Lane lane)
@@ -48,10 +79,10 @@ static void set_row(Db *db, int64_t id, int stage, Lane lane)
 static int64_t next_gone(Store *store, int64_t id)
 {
 	do
-		id = db_run(
-			&store->db,
-			"SELECT min(run_id) FROM jobs INDEXED BY jobs_by_lane WHERE stage = ? AND run_id > ?",
-			db_int(STAGE_STARTED), db_int(id));
+		id = db_run(&store->db,
+			    "SELECT min(run_id) FROM jobs INDEXED BY jobs_by_lane WHERE stage >= ? AND "
+			    "run_id > ?",
+			    db_int(STAGE_STARTED), db_int(id));
 	while (id && lock_is_held(&store->locks, LOCK_TASKS, id));
 	return id;
 }
@@ -80,11 +111,10 @@ static int stage_for(Db *db, const GArray *needs)
 static void refuse_waiting_namesake(Db *db, const Run *run)
 {
 	g_autofree char *key = run_name_key(run->name);
-	int64_t other = db_run(
-		db,
-		"SELECT CASE WHEN attempt = 0 AND finished IS NULL THEN id END FROM runs WHERE name_key = ?"
-		" ORDER BY id DESC LIMIT 1",
-		db_text(key));
+	int64_t other = db_run(db,
+			       "SELECT id FROM runs WHERE name_key = ? AND attempt = 0 AND finished IS NULL"
+			       " AND id >= (SELECT min(run_id) FROM jobs)",
+			       db_text(key));
 	if (other)
 		error_set(&db->failure, ERROR_BUSY,
 			  "%s: run %" PRId64
@@ -92,9 +122,10 @@ static void refuse_waiting_namesake(Db *db, const Run *run)
 			  run->name, other);
 }
 
-static void add_waiting(Store *store, const Run *run, const GArray *needs)
+static void add_waiting(Store *store, const Run *run, const Job *job)
 {
 	Db *db = &store->db;
+	const GArray *needs = job->needs;
 	for (guint i = 0; i < needs->len; i++)
 		db_run(db,
 		       "INSERT OR IGNORE INTO needs SELECT id, ? FROM runs WHERE id = ? AND exit_status IS "
@@ -104,7 +135,14 @@ static void add_waiting(Store *store, const Run *run, const GArray *needs)
 	       "INSERT INTO tasks(run_id, task, thread_id, attempt, state) VALUES(?, 1, 1, 0, 'scheduled')",
 	       db_int(run->id));
 	if (!db->failure)
-		environment_keep(store, run->id, &db->failure);
+		environment_keep(store, run->id, &job->standing, &db->failure);
+}
+
+static bool has_room_for_newcomer(Db *db, Lane lane)
+{
+	return !db_run(db, "SELECT 1 FROM jobs WHERE stage = ? AND lane = ?", db_int(STAGE_READY),
+		       db_text(lane.key)) &&
+	       fits(with_job(placed_in(db, lane.key), lane.width));
 }
 
 bool jobs_submit(Store *store, Run *run, const Job *job, GError **error)
@@ -116,17 +154,15 @@ bool jobs_submit(Store *store, Run *run, const Job *job, GError **error)
 		refuse_waiting_namesake(db, run);
 	int stage = stage_for(db, job->needs);
 	bool has_limit = lane.width < INT64_MAX;
-	bool starts = stage == STAGE_READY && job->has_name &&
-		      (!has_limit || (!db_run(db, "SELECT 1 FROM jobs WHERE stage = ? AND lane = ?",
-					      db_int(STAGE_READY), db_text(lane.key)) &&
-				      count_started(db, lane.key) < lane.width));
+	bool starts =
+		stage == STAGE_READY && job->has_name && (!has_limit || has_room_for_newcomer(db, lane));
 	g_autofree char *queue_key = run_name_key(job->queue);
 	run->attempt = starts;
 	run_insert(store, run, queue_key);
 	if (!starts || has_limit)
 		set_row(db, run->id, starts ? STAGE_STARTED : stage, lane);
 	if (!starts)
-		add_waiting(store, run, job->needs);
+		add_waiting(store, run, job);
 	g_free(lane.key);
 	return db_commit(db, error);
 }
@@ -137,15 +173,29 @@ static bool take_name(Store *store, const Run *run)
 	return !key || lock_take(&store->locks, LOCK_NAME, lock_key_of_name(key), false, NULL);
 }
 
+/* Several are started at once, and whichever comes first must leave room for those before it. */
+static bool has_room_for(Db *db, int64_t id)
+{
+	g_autoptr(Rows) rows = db_query(db, "SELECT lane FROM jobs WHERE run_id = ? AND stage = ?",
+					db_int(id), db_int(STAGE_READY));
+	const char *lane = db_next(db, rows) ? db_text_at(rows, 0) : NULL;
+	return lane && fits(with_stage(db, placed_in(db, lane), lane, STAGE_READY, id));
+}
+
+/* A job that waits, and whose status row a SQLite client has set to cancelled, or 0. */
+static int64_t first_cancelled(Db *db)
+{
+	return db_run(db,
+		      "SELECT run_id FROM requests CROSS JOIN jobs USING (run_id)"
+		      " WHERE state = 'cancelled' AND stage < ?",
+		      db_int(STAGE_STARTED));
+}
+
 Run *jobs_start(Store *store, int64_t id, GError **error)
 {
 	Db *db = &store->db;
 	db_begin(db, DB_DURABLE);
-	bool is_due = db_run(db,
-			     "SELECT width > (SELECT count(*) FROM jobs WHERE stage = ? AND lane = own.lane) "
-			     "FROM jobs AS own"
-			     " WHERE run_id = ? AND stage = ?",
-			     db_int(STAGE_STARTED), db_int(id), db_int(STAGE_READY));
+	bool is_due = has_room_for(db, id) && !first_cancelled(db);
 	g_autoptr(Run) run = is_due ? run_load_within(store, id) : NULL;
 	is_due = run && take_name(store, run) && lock_take(&store->locks, LOCK_MAIN, id, false, NULL) &&
 		 lock_take(&store->locks, LOCK_TASKS, id, false, NULL);
@@ -156,10 +206,7 @@ Run *jobs_start(Store *store, int64_t id, GError **error)
 		db_run(db, "UPDATE runs SET attempt = 1, started = ? WHERE id = ?", db_int(run->started),
 		       db_int(id));
 	}
-	if (!db_commit(db, error) || !is_due)
-		return NULL;
-	store_remove(store, FILE_ENVIRONMENT, id);
-	return g_steal_pointer(&run);
+	return db_commit(db, error) && is_due ? g_steal_pointer(&run) : NULL;
 }
 
 static int64_t unmet_need(Db *db, int64_t id)
@@ -185,9 +232,8 @@ bool jobs_rejoin(Store *store, const Run *run, const Job *job, GError **error)
 		g_usleep(tries ? REJOIN_POLL_US : 0);
 		db_begin(db, DB_WRITE);
 		free_places(store);
-		has_place = count_started(db, lane.key) < lane.width;
-		if (has_place)
-			set_row(db, run->id, STAGE_STARTED, lane);
+		has_place = fits(with_job(running_in(db, lane.key), lane.width));
+		set_row(db, run->id, has_place ? STAGE_STARTED : STAGE_RESUMING, lane);
 		db_commit(db, error);
 	}
 	g_free(lane.key);
@@ -205,19 +251,29 @@ static int64_t first_doomed(Db *db)
 	return db_run(db, "SELECT run_id FROM jobs WHERE stage = ?", db_int(STAGE_DOOMED));
 }
 
+/* Within a transaction. Returns whether there was one. */
+static bool close_one_that_cannot_start(Store *store)
+{
+	int64_t id = first_cancelled(&store->db);
+	if (id) {
+		ending_cancel_unstarted(store, id);
+	} else if ((id = first_doomed(&store->db))) {
+		g_autofree char *cause = g_strdup_printf(
+			"was not started, as run %" PRId64 " did not succeed", unmet_need(&store->db, id));
+		ending_unstarted(store, id, (Stop){ STOP_ERROR, ERROR_FAILED }, cause);
+	}
+	return id != 0;
+}
+
 /* A few to a transaction, so that a long chain keeps no run waiting. */
 static bool tidy(Store *store, GError **error)
 {
 	Db *db = &store->db;
-	while (first_doomed(db) || next_gone(store, 0)) {
+	while (first_cancelled(db) || first_doomed(db) || next_gone(store, 0)) {
 		db_begin(db, DB_WRITE);
 		free_places(store);
-		int64_t id;
-		for (int closed = 0; closed < CLOSURES_AT_ONCE && (id = first_doomed(db)); closed++) {
-			g_autofree char *cause = g_strdup_printf(
-				"was not started, as run %" PRId64 " did not succeed", unmet_need(db, id));
-			ending_unstarted(store, id, (Stop){ STOP_ERROR, ERROR_FAILED }, cause);
-		}
+		for (int closed = 0; closed < CLOSURES_AT_ONCE && close_one_that_cannot_start(store);)
+			closed++;
 		if (!db_commit(db, error))
 			return false;
 	}
@@ -227,17 +283,19 @@ static bool tidy(Store *store, GError **error)
 static void find_due_in(Store *store, const char *lane, GArray *due, guint most)
 {
 	Db *db = &store->db;
-	int64_t taken = count_started(db, lane);
+	Crowd crowd = placed_in(db, lane);
 	g_autoptr(Rows) rows =
 		db_query(db,
 			 "SELECT run_id, width, name_key FROM jobs CROSS JOIN runs ON id = run_id"
 			 " WHERE stage = ? AND lane = ? ORDER BY run_id",
 			 db_int(STAGE_READY), db_text(lane));
-	while (due->len < most && db_next(db, rows) && taken++ < db_int_at(rows, 1)) {
+	while (due->len < most && db_next(db, rows) && fits(crowd = with_job(crowd, db_int_at(rows, 1)))) {
+		int64_t id = db_int_at(rows, 0);
 		const char *name_key = db_text_at(rows, 2);
-		if (name_key && lock_is_held(&store->locks, LOCK_NAME, lock_key_of_name(name_key)))
+		if (lock_is_held(&store->locks, LOCK_TASKS, id) ||
+		    (name_key && lock_is_held(&store->locks, LOCK_NAME, lock_key_of_name(name_key))))
 			return;
-		g_array_append_vals(due, &(int64_t){ db_int_at(rows, 0) }, 1);
+		g_array_append_val(due, id);
 	}
 }
 
@@ -265,10 +323,11 @@ bool jobs_find_due(Store *store, GArray *due, guint most, GError **error)
 void jobs_note_ending(Store *store, int64_t id, bool succeeded, bool is_gone)
 {
 	Db *db = &store->db;
+	/* Any run may have one: a submitter that died before its commit left the id to the next. */
+	store_remove(store, FILE_ENVIRONMENT, id);
 	store->has_jobs = db_run(db, "SELECT 1 FROM jobs");
 	if (!store->has_jobs)
 		return;
-	store_remove(store, FILE_ENVIRONMENT, id);
 	if (is_gone)
 		db_run(db, "DELETE FROM jobs WHERE run_id = ?", db_int(id));
 	if (!db_run(db, "SELECT 1 FROM needs WHERE needed = ?", db_int(id)))

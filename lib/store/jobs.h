@@ -3,25 +3,28 @@
  * exceeded and no job starts twice, whichever process dies. */
 #pragma once
 
+#include "store/environment.h"
 #include "store/runs.h"
 
 typedef struct {
 	const char *queue;   /* or NULL */
-	int64_t width;       /* how many of the queue's jobs may run, this one included */
+	int64_t width;       /* how many of the queue's jobs may run while this one does */
 	const GArray *needs; /* the ids of the runs that must succeed first, as int64_t */
 	bool has_name;       /* the caller holds the lock of the run's name, if it has one */
 	bool waits_for_name; /* rather than being refused by a namesake that waits too */
+	Standing standing;
 } Job;
 
 /* Stores the run, on disk. If it may start at once the caller is its main, as after run_begin. Otherwise its
- * attempt is 0, and the caller's environment is kept for it. */
+ * attempt is 0, the caller's environment is kept for it, and it is not due until the caller has closed the
+ * store. */
 bool jobs_submit(Store *store, Run *run, const Job *job, GError **error);
 
-/* Makes the caller the main of a job that waited. NULL with no error if it is not that job's turn after all.
- */
+/* Makes the caller the main of a job that waited, and leaves its environment for the caller to remove. NULL
+ * with no error if it is not that job's turn after all. */
 Run *jobs_start(Store *store, int64_t id, GError **error);
 /* For the resume of a claimed job: refuses it if a run that it needs has not succeeded, and waits for room in
- * its queue. */
+ * its queue, ahead of the jobs that wait there. */
 bool jobs_rejoin(Store *store, const Run *run, const Job *job, GError **error);
 
 /* Whether any job waits. */

@@ -39,9 +39,13 @@ int64_t lock_key_of_name(const char *name_key)
 /* Returns the type that the kernel answered with, or -1. */
 static int control(const Locks *locks, LockKind kind, int64_t key, int command, short type)
 {
-	struct flock byte = { .l_type = type, .l_start = ((int64_t)kind << KIND_SHIFT) + key, .l_len = 1 };
-	return fcntl(kind == LOCK_MAIN ? locks->main_fd : locks->keeper_fd, command, &byte) < 0 ? -1
-												: byte.l_type;
+	struct flock range = {
+		.l_type = type,
+		.l_start = ((int64_t)kind << KIND_SHIFT) + MAX(key, 0),
+		.l_len = key == LOCK_ANY_KEY ? (int64_t)1 << KIND_SHIFT : 1,
+	};
+	int fd = kind == LOCK_MAIN ? locks->main_fd : locks->keeper_fd;
+	return fcntl(fd, command, &range) < 0 ? -1 : range.l_type;
 }
 
 bool lock_is_held(const Locks *locks, LockKind kind, int64_t key)

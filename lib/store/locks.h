@@ -16,8 +16,12 @@ typedef enum {
 	LOCK_MAIN,       /* by run */
 	LOCK_TASKS,      /* by run */
 	LOCK_NAME,       /* by lock_key_of_name */
-	LOCK_DISPATCHER, /* with the key 0 */
+	LOCK_DISPATCHER, /* by seat */
 } LockKind;
+
+enum {
+	LOCK_ANY_KEY = -1, /* for lock_is_held */
+};
 
 bool locks_open(Locks *locks, const char *path, GError **error);
 void locks_close(Locks *locks);

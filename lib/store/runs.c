@@ -163,7 +163,7 @@ void run_insert(Store *store, Run *run, const char *queue_key)
 	       db_bytes(run->definition), db_text(queue_key));
 	run->id = sqlite3_last_insert_rowid(db->handle);
 	/* Before the commit, so that nobody finds the run without its locks and takes it for dead. */
-	if (run->attempt && !db->failure && lock_take(&store->locks, LOCK_MAIN, run->id, true, &db->failure))
+	if (!db->failure && lock_take(&store->locks, LOCK_MAIN, run->id, true, &db->failure))
 		lock_take(&store->locks, LOCK_TASKS, run->id, true, &db->failure);
 }
 
@@ -209,7 +209,7 @@ void run_distrust(Store *store, const Run *run, int thread, int64_t since, const
 bool run_ask_to_cancel(Store *store, int64_t id, GError **error)
 {
 	db_begin(&store->db, DB_DURABLE);
-	ending_unstarted(store, id, (Stop){ .reason = STOP_CANCELLED }, "the run was cancelled");
+	ending_cancel_unstarted(store, id);
 	db_run(&store->db,
 	       "INSERT INTO requests SELECT id, 0, 'cancelled' FROM runs WHERE id = ? AND finished IS NULL",
 	       db_int(id));

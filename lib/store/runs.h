@@ -53,7 +53,7 @@ bool run_claim(Store *store, int64_t id, bool wait, GError **error);
 
 /* Stores a new run, with the caller as its main, and gives it its id. */
 bool run_begin(Store *store, Run *run, bool durable, GError **error);
-/* The part of that within a transaction. With an attempt of 0 the run gets no main. For this folder only. */
+/* The part of that within a transaction. For this folder only. */
 void run_insert(Store *store, Run *run, const char *queue_key);
 /* Opens a claimed run again. */
 bool run_reopen(Store *store, Run *run, GError **error);
