@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <link.h>
 #include <locale.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -22,6 +23,30 @@ enum {
 
 static locale_t plain_locale;
 
+/* dlsym also finds variables, and whatever the libraries that this one needs define, such as sync or remove.
+ */
+static bool is_function_of(void *handle, void *address)
+{
+	Dl_info info;
+	void *library;
+	void *owner;
+	const ElfW(Sym) * symbol;
+	return dlinfo(handle, RTLD_DI_LINKMAP, &library) == 0 &&
+	       dladdr1(address, &info, &owner, RTLD_DL_LINKMAP) && owner == library &&
+	       dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) &&
+	       (!symbol || ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT);
+}
+
+static PartrunFunction *find_function(void *handle, const char *library, const char *name)
+{
+	void *function = dlsym(handle, name);
+	if (function && is_function_of(handle, function))
+		return (PartrunFunction *)function;
+	fprintf(stderr, "%s has no function %s (it must not be static, and in C++ it must be extern \"C\")\n",
+		library, name);
+	return NULL;
+}
+
 PartrunFunction *host_load(const char *call)
 {
 	const char *colon = strrchr(call, ':');
@@ -32,14 +57,12 @@ PartrunFunction *host_load(const char *call)
 	}
 	snprintf(library, sizeof library, "%.*s", (int)(colon - call), call);
 	void *handle = dlopen(library, RTLD_NOW);
-	void *function = handle ? dlsym(handle, colon + 1) : NULL;
-	if (!function)
-		fprintf(stderr, "%s%s\n", dlerror(),
-			handle ? " (it must not be static, and in C++ it must be extern \"C\")"
-			: !strchr(library, '/') && access(library, F_OK) == 0
-				? " (for the one in this folder, put ./ before its name)"
-				: "");
-	return (PartrunFunction *)function;
+	if (handle)
+		return find_function(handle, library, colon + 1);
+	bool is_here = !strchr(library, '/') && access(library, F_OK) == 0;
+	fprintf(stderr, "%s%s\n", dlerror(),
+		is_here ? " (for the one in this folder, put ./ before its name)" : "");
+	return NULL;
 }
 
 static void send_line(const char *line, size_t length)
