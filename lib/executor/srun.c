@@ -133,6 +133,14 @@ static void take_line(Srun *srun)
 	g_string_truncate(srun->line, 0);
 }
 
+static void pass_on(const Srun *srun, const char *bytes, size_t size)
+{
+	g_autofree char *plain = g_malloc(size);
+	for (size_t i = 0; i < size; i++)
+		plain[i] = (char)(bytes[i] ^ NODE_MASK);
+	srun->events->bytes(srun->context, plain, size);
+}
+
 static void take_bytes(void *context, int fd, const char *bytes, size_t size)
 {
 	Srun *srun = context;
@@ -147,7 +155,7 @@ static void take_bytes(void *context, int fd, const char *bytes, size_t size)
 			g_string_append_c(srun->line, *bytes);
 	}
 	if (srun->events && !srun->line && size > 0)
-		srun->events->bytes(srun->context, bytes, size);
+		pass_on(srun, bytes, size);
 }
 
 static void srun_free(Srun *srun)

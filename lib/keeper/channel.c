@@ -89,6 +89,9 @@ static ssize_t write_some(Channel *channel, size_t from)
 
 void channel_flush(Channel *channel)
 {
+	char mask = channel->mask;
+	for (size_t i = 0, end = mask ? channel->queued : 0; i < end; i++)
+		channel->outbox[i] ^= mask;
 	/* A failed write does not close the channel: main's last frame may be one that spares a daemon. */
 	ssize_t size = 0;
 	for (size_t sent = 0; sent < channel->queued && size >= 0 && !channel->severed; sent += (size_t)size)

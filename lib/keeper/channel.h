@@ -21,6 +21,7 @@ typedef struct {
 	 * nothing more is sent. */
 	int64_t waits_until_ms;
 	bool severed;
+	char mask;     /* what is sent is XORed with it */
 	bool has_news; /* set by every frame that is queued */
 	size_t queued;
 	char outbox[CHANNEL_OUTBOX];

@@ -17,6 +17,9 @@ enum {
 	INPUT_RECEIPT_SIZE = 64 * 1024,
 	/* In place of a signal's number in FrameExit. */
 	INTERRUPTED_BY_SILENCE = -1,
+	/* All that follows the greeting is XORed with this, because srun makes a write for each line. The
+	 * byte that becomes a line end is none of UTF-8's. */
+	NODE_MASK = '\n' ^ 0xc1,
 };
 
 /* Holds the name of the keeper's socket, which hands out the task's descriptor 3. */
@@ -95,4 +98,5 @@ typedef struct {
 typedef struct {
 	int64_t sent_at_ms;
 	uint64_t input_taken; /* bytes of FRAME_INPUT, for all its tasks, that it no longer holds */
+	uint64_t is_reply;    /* it only acknowledges an echo, so its own echo gets no reply */
 } FrameBeat;

@@ -75,7 +75,7 @@ static void forget_task(Keeper *keeper)
 	close_all(keeper->theirs);
 	close_all(keeper->ours);
 	if (keeper->node)
-		intake_close(&keeper->node->intake);
+		node_end_task(keeper->node);
 	keeper->busy = false;
 	keeper->kill_at_ms = 0;
 }
@@ -198,6 +198,8 @@ static void start(Keeper *keeper, char *payload)
 	keeper->exit = (FrameExit){ 0 };
 	keeper->exit_sent = false;
 	keeper->wiring = (Wiring)frame.wiring;
+	if (keeper->node)
+		keeper->node->awaits_main = false;
 
 	pid_t pid = -1;
 	int fds[TASK_FDS];
@@ -305,10 +307,8 @@ static void read_channel(Keeper *keeper)
 	channel_receive(channel);
 	for (char *payload; !channel->closed && (payload = channel_next(channel, &header));)
 		obey(keeper, &header, payload);
-	/* srun's socket holds back the rest of a frame until the first part is acknowledged, which takes 40
-	 * ms unless there is a reply. */
-	if (keeper->node && channel->taken < channel->received)
-		keeper->node->owes_beat = true;
+	if (keeper->node)
+		node_heard(keeper->node);
 }
 
 static void read_signal(Keeper *keeper)

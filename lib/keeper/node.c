@@ -61,6 +61,7 @@ static bool close_inherited(void)
 bool node_arrive(Node *node, Channel *channel, int64_t lease_ms, const char *folder)
 {
 	*node = (Node){ .channel = channel, .lease_ms = lease_ms, .lifeline = -1 };
+	channel->mask = (char)NODE_MASK;
 	reset_signals();
 	/* It names the socket of the keeper that runs srun. */
 	unsetenv(NOTIFY_VARIABLE);
@@ -101,6 +102,7 @@ static bool keep_share(const Node *node, const char *bytes, size_t size)
 
 bool node_take(Node *node, const FrameHeader *header, const char *payload)
 {
+	node->awaits_main = node->awaits_main && header->type == FRAME_BEAT;
 	if (header->type == FRAME_SHARE)
 		return keep_share(node, payload, header->size);
 	if (header->type == FRAME_INPUT)
@@ -111,11 +113,26 @@ bool node_take(Node *node, const FrameHeader *header, const char *payload)
 	} else {
 		FrameBeat beat;
 		memcpy(&beat, payload, sizeof beat);
+		node->owes_reply = !beat.is_reply;
 		/* Until main has heard a beat, it has none to send back. */
 		if (beat.sent_at_ms)
 			renew_lease(node, beat.sent_at_ms);
 	}
 	return true;
+}
+
+/* srun's socket holds a small write back until the last is acknowledged, which takes 40 ms unless there is a
+ * reply. That write may be the rest of a frame, or the next task. */
+void node_heard(Node *node)
+{
+	node->owes_beat = node->channel->taken < node->channel->received;
+	node->owes_reply = node->owes_reply && node->awaits_main;
+}
+
+void node_end_task(Node *node)
+{
+	intake_close(&node->intake);
+	node->awaits_main = true;
 }
 
 bool node_has_lease(const Node *node)
@@ -131,14 +148,17 @@ static int64_t next_beat_at_ms(const Node *node)
 void node_beat(Node *node)
 {
 	int64_t now = now_ms();
-	if (!node->owes_beat && !node->channel->has_news && now < next_beat_at_ms(node) &&
-	    node->intake.taken - node->last_beat.input_taken < INPUT_RECEIPT_SIZE)
+	bool is_due = node->owes_beat || node->channel->has_news || now >= next_beat_at_ms(node) ||
+		      node->intake.taken - node->last_beat.input_taken >= INPUT_RECEIPT_SIZE;
+	if (!is_due && !node->owes_reply)
 		return;
-	node->last_beat = (FrameBeat){ now, node->intake.taken };
-	char line[sizeof(FrameBeat) + 1] = { [sizeof(FrameBeat)] = '\n' };
-	memcpy(line, &node->last_beat, sizeof(FrameBeat));
+	FrameBeat beat = { now, node->intake.taken, !is_due };
+	if (is_due)
+		node->last_beat = beat;
+	char line[sizeof beat + 1] = { [sizeof beat] = (char)('\n' ^ NODE_MASK) };
+	memcpy(line, &beat, sizeof beat);
 	channel_send(node->channel, FRAME_BEAT, line, sizeof line);
-	node->owes_beat = node->channel->has_news = false;
+	node->owes_beat = node->owes_reply = node->channel->has_news = false;
 }
 
 int64_t node_wake_at_ms(const Node *node)
@@ -158,6 +178,7 @@ bool node_sees_answer(Node *node, const char *bytes, size_t size)
 		if (*at == '\n')
 			node->initial = 0;
 	}
+	node->awaits_main = node->awaits_main || seen;
 	return seen;
 }
 

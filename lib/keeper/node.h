@@ -12,6 +12,8 @@ typedef struct {
 	int64_t lease_ends_at_ms;
 	FrameBeat last_beat;
 	bool owes_beat;
+	bool owes_reply;
+	bool awaits_main; /* it has told of an end or an answer, and has had no work since */
 	int share;
 	int lifeline; /* see node_hand_over */
 	char initial; /* of the report that is coming in, or 0 */
@@ -25,6 +27,9 @@ void node_greet(Node *node);
 
 /* Takes a frame that only a node gets. Says why if it fails, and then the keeper cannot go on. */
 bool node_take(Node *node, const FrameHeader *header, const char *payload);
+/* After the frames of one read. */
+void node_heard(Node *node);
+void node_end_task(Node *node);
 bool node_has_lease(const Node *node);
 
 /* For just before a flush. Queues a beat if one is due, or if other frames need its line end. */
