@@ -1,11 +1,371 @@
 #include "runner/dealing.h"
 
-bool dealing_check(const Options *options G_GNUC_UNUSED, GError **error)
+#include "dimension/input.h"
+#include "pipe/dealer.h"
+#include "runner/attempt.h"
+#include "runner/executors.h"
+#include "runner/stop.h"
+#include "runner/surroundings.h"
+#include "runner/tasks.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+enum {
+	LOOK_INTERVAL_US = 50 * G_TIME_SPAN_MILLISECOND,
+	LOOKS_PER_STALL = 4,
+	/* After a failure, so long may pass with no child running before the rest of the input is left. */
+	IDLE_PATIENCE_US = G_TIME_SPAN_SECOND,
+};
+
+/* One for each chute. */
+typedef struct {
+	Task *task; /* until it is over */
+	bool was_added;
+	bool has_failed;
+	bool awaits_verdict; /* it has exited well, but rows may still come for it */
+	int exit_code;
+	int64_t consumed; /* at the last look */
+} Child;
+
+typedef struct {
+	Phase phase;
+	ProcessSetup plain; /* as it would be without rows */
+	ExecutorEvents events;
+	Chutes *chutes;
+	Dealer *dealer;
+	Child *children;
+	uint32_t count;
+	uint32_t running;
+	uint32_t failed;
+	bool is_over; /* no further task is to come */
+	Watch news;
+	Timer look;
+	Timer patience;
+} Dealing;
+
+static const DimensionSpec *spec_of(const Options *options)
 {
-	return error_set(error, ERROR_INPUT, "this build cannot deal rows");
+	return &g_array_index(options->dimensions, DimensionSpec, 0);
 }
 
-void dealing_run(Runner *runner G_GNUC_UNUSED)
+static const char *path_of(const Options *options)
 {
-	g_assert_not_reached();
+	return spec_is_from_stdin(spec_of(options)) ? NULL : spec_of(options)->file;
+}
+
+static bool read_separator(const char *text, Layout *layout, GError **error)
+{
+	if (!text)
+		return true;
+	bool is_tab = g_ascii_strcasecmp(text, "tab") == 0 || g_str_equal(text, "\\t");
+	layout->separator = is_tab ? '\t' : *text;
+	if (!is_tab && (strlen(text) != 1 || strchr("\"\r\n", *text)))
+		return error_set(error, ERROR_INPUT,
+				 "--separator takes one ASCII character other than a quote or a line end, or "
+				 "the word tab");
+	return layout->format != FORMAT_TSV || layout->separator == '\t' ||
+	       error_set(error, ERROR_INPUT,
+			 "--format tsv means tabs, so it cannot go with another --separator");
+}
+
+static bool read_column(const char *by, Layout *layout, GError **error)
+{
+	if (!by)
+		return true;
+	guint64 number;
+	if (by[strspn(by, "-0123456789")] != '\0' || (*by != '-' && strchr(by, '-'))) {
+		layout->name = by;
+		return layout->header_row || error_set(error, ERROR_INPUT,
+						       "--by %s names a column, which needs --header-row; "
+						       "without a header, give the column's number",
+						       by);
+	}
+	if (!g_ascii_string_to_unsigned(by, 10, 1, LIMIT_ROW_BYTES, &number, NULL))
+		return error_set(error, ERROR_INPUT,
+				 "--by takes a column's name, or its number from 1, not \"%s\"", by);
+	layout->column = (size_t)number;
+	return true;
+}
+
+static bool read_layout(const Options *options, Layout *layout, GError **error)
+{
+	const DimensionSpec *spec = spec_of(options);
+	if (options->dimensions->len > 1)
+		return error_set(error, ERROR_INPUT, "pipe reads one stream, so it takes one -d at most");
+	if (spec->format == FORMAT_CMA || spec->format == FORMAT_BEDROCK)
+		return error_set(error, ERROR_INPUT, "pipe takes --format csv, tsv or lines");
+	*layout = (Layout){ .origin = input_origin(spec),
+			    .format = spec->format,
+			    .nul_separated = spec->nul_separated,
+			    .header_row = options->header_row };
+	Format implied = dimension_format(spec);
+	if (implied == FORMAT_CSV || implied == FORMAT_CMA)
+		layout->format = FORMAT_CSV;
+	else if (implied == FORMAT_TSV && !options->separator)
+		layout->format = FORMAT_TSV;
+	return read_separator(options->separator, layout, error) && read_column(options->by, layout, error);
+}
+
+bool dealing_check(const Options *options, GError **error)
+{
+	if (!read_layout(options, &(Layout){ 0 }, error))
+		return false;
+	int64_t workers = scope_share_count(&(Scope){ .options = options });
+	int capacity = surroundings_capacity(options);
+	if (workers > capacity)
+		return error_set(error, ERROR_INPUT,
+				 "the children of pipe all run at once, and the limits on open files and "
+				 "processes leave room for %d, not %" PRId64
+				 "; lower -j, or raise them with ulimit",
+				 capacity, workers);
+	/* A prolog may be what makes the file. */
+	const char *path = options->prolog ? NULL : path_of(options);
+	if (path && g_file_test(path, G_FILE_TEST_IS_DIR))
+		errno = EISDIR;
+	else if (!path || access(path, R_OK) == 0)
+		return true;
+	return error_set_errno(error, ERROR_INPUT, "cannot open %s", path);
+}
+
+static Dealing *dealing_of(void *runner)
+{
+	return ((Runner *)runner)->phase->context;
+}
+
+static uint32_t chute_of(const Task *task)
+{
+	return (uint32_t)task->number - 1;
+}
+
+static int thread_of(const Dealing *dealing, uint32_t chute)
+{
+	return dealing->phase.policy.first_thread + (int)chute;
+}
+
+static bool describe(void *runner, const Task *task, Launch *launch, GError **error)
+{
+	const Dealing *dealing = dealing_of(runner);
+	if (!dealing->plain.describe(runner, task, launch, error))
+		return false;
+	launch->must_read_input = true;
+	launch->input =
+		g_strdup_printf("/proc/%d/fd/%d", getpid(), chute_outlet(dealing->chutes, chute_of(task)));
+	return true;
+}
+
+static void schedule_look(Dealing *dealing, int64_t delay_us)
+{
+	Loop *loop = dealing->phase.runner->loop;
+	loop_schedule(loop, &dealing->look, loop_now(loop) + delay_us);
+}
+
+/* Ends the attempt of a child that has exited well, once it is known whether all its rows were read. Returns
+ * whether that is still to come. */
+static bool give_verdict(Dealing *dealing, Child *child)
+{
+	Fate fate = chute_fate(dealing->chutes, chute_of(child->task));
+	if (fate == FATE_UNDECIDED && child->task->stage != STAGE_STOPPING)
+		return true;
+	child->awaits_verdict = false;
+	Ending ending = { ENDED_OK, child->exit_code, NULL };
+	if (fate != FATE_ALL_READ)
+		ending = (Ending){ ENDED_FAILED, child->exit_code, "exited with input unread" };
+	attempt_events.ended(dealing->phase.runner, child->task, &ending);
+	return false;
+}
+
+static void on_ended(void *runner, Task *task, const Ending *ending)
+{
+	Dealing *dealing = dealing_of(runner);
+	if (ending->kind != ENDED_OK) {
+		/* To wait for room is to wait for another's end, which waits for this one to read. */
+		EndKind kind = ending->kind == ENDED_NO_ROOM ? ENDED_FAILED : ending->kind;
+		attempt_events.ended(runner, task, &(Ending){ kind, ending->exit_code, ending->cause });
+		return;
+	}
+	Child *child = &dealing->children[chute_of(task)];
+	child->awaits_verdict = true;
+	child->exit_code = ending->exit_code;
+	chute_abandon(dealing->chutes, chute_of(task));
+	if (give_verdict(dealing, child))
+		schedule_look(dealing, 0);
+}
+
+/* A child that takes rows, or has none to take, is not to blame for its silence. */
+static void excuse_silence(Dealing *dealing, Child *child)
+{
+	int64_t consumed = chute_consumed(dealing->chutes, chute_of(child->task));
+	if (consumed < 0 || consumed != child->consumed)
+		engine_alive(child->task, g_get_monotonic_time());
+	child->consumed = consumed;
+}
+
+/* It repeats while a verdict is awaited, since the engine may tell that task to stop. */
+static void look_at_children(void *context)
+{
+	Dealing *dealing = context;
+	int64_t stall_us = dealing->phase.policy.stall_us;
+	int64_t delay_us = stall_us ? stall_us / LOOKS_PER_STALL : NEVER;
+	for (Child *child = dealing->children; child < dealing->children + dealing->count; child++) {
+		if (child->task && stall_us)
+			excuse_silence(dealing, child);
+		if (child->awaits_verdict && give_verdict(dealing, child))
+			delay_us = MIN(delay_us, LOOK_INTERVAL_US);
+	}
+	if (delay_us != NEVER)
+		schedule_look(dealing, delay_us);
+}
+
+static void add_children(Dealing *dealing)
+{
+	Runner *runner = dealing->phase.runner;
+	for (uint32_t chute = 0; chute < dealing->count; chute++) {
+		Child *child = &dealing->children[chute];
+		if (child->was_added || chute_outlet(dealing->chutes, chute) < 0)
+			continue;
+		*child = (Child){ .task = task_new(chute + 1, thread_of(dealing, chute), "", 0, 0),
+				  .was_added = true };
+		dealing->running++;
+		runner->run->task_count++;
+		journal_touch_run(runner->journal);
+		phase_add(&dealing->phase, child->task);
+		loop_schedule(runner->loop, &dealing->patience, NEVER);
+	}
+}
+
+static void end_input(Dealing *dealing, const DealerOutcome *outcome)
+{
+	Runner *runner = dealing->phase.runner;
+	if (outcome->rows_above > 0)
+		runner_say(runner, SEVERITY_INFO, "left out %" PRId64 " row%s above the table",
+			   outcome->rows_above, outcome->rows_above == 1 ? "" : "s");
+	runner->run->input_ended = true;
+	journal_touch_run(runner->journal);
+	for (uint32_t chute = 0; chute < dealing->count; chute++)
+		if (!dealing->children[chute].was_added)
+			output_pass(runner->output, chute + 1);
+}
+
+static void hear_news(void *context, uint32_t events G_GNUC_UNUSED)
+{
+	Dealing *dealing = context;
+	eventfd_read(dealing->news.fd, &(eventfd_t){ 0 });
+	/* Read first: after it, no chute opens. */
+	const DealerOutcome *outcome = dealer_outcome(dealing->dealer);
+	if (!dealing->is_over && outcome && outcome->error) {
+		stop_on_error(dealing->phase.runner, outcome->error);
+		phase_stop(&dealing->phase);
+	} else if (!dealing->is_over && !engine_load(dealing->phase.engine).halted) {
+		add_children(dealing);
+		if (outcome)
+			end_input(dealing, outcome);
+	}
+	dealing->is_over |= outcome != NULL;
+	look_at_children(dealing);
+}
+
+static void give_up(void *context)
+{
+	Dealing *dealing = context;
+	hear_news(dealing, 0);
+	if (dealing->is_over || dealing->running > 0 || dealing->phase.stopped)
+		return;
+	dealing->is_over = true;
+	runner_say(dealing->phase.runner, SEVERITY_WARNING,
+		   "the rest of the input was not read, as no child was left");
+}
+
+static void note_finish(Phase *phase, const Task *task)
+{
+	Dealing *dealing = phase->context;
+	Child *child = &dealing->children[chute_of(task)];
+	child->task = NULL;
+	child->has_failed = task->state != TASK_COMPLETED;
+	dealing->failed += child->has_failed;
+	chute_abandon(dealing->chutes, chute_of(task));
+	Loop *loop = phase->runner->loop;
+	if (--dealing->running == 0 && dealing->failed > 0)
+		loop_schedule(loop, &dealing->patience,
+			      dealing->failed == dealing->count ? 0 : loop_now(loop) + IDLE_PATIENCE_US);
+}
+
+static enum Supply supply(Phase *phase)
+{
+	return ((Dealing *)phase->context)->is_over ? SUPPLY_OVER : SUPPLY_LATER;
+}
+
+static void record_totals(const Dealing *dealing)
+{
+	Runner *runner = dealing->phase.runner;
+	json_t *dealt = json_array();
+	for (uint32_t chute = 0; chute < dealing->count; chute++) {
+		ChuteTotals totals = chute_totals(dealing->chutes, chute);
+		if (dealing->children[chute].was_added)
+			json_array_append_new(
+				dealt, json_pack("{si sI sI}", "thread", thread_of(dealing, chute), "rows",
+						 (json_int_t)totals.rows, "bytes", (json_int_t)totals.bytes));
+	}
+	g_autoptr(json_t) details = json_pack("{so}", "dealt", dealt);
+	GString *text = g_string_new(NULL);
+	json_append(text, details);
+	runner->run->details = g_string_free(text, false);
+}
+
+/* No child is left by now, so none can take the closing of its pipe for the end of the input. */
+static void close_dealing(Phase *phase)
+{
+	Dealing *dealing = phase->context;
+	Loop *loop = phase->runner->loop;
+	loop_watch(loop, &dealing->news, 0);
+	loop_schedule(loop, &dealing->look, NEVER);
+	loop_schedule(loop, &dealing->patience, NEVER);
+	dealer_free(dealing->dealer);
+	record_totals(dealing);
+	chutes_free(dealing->chutes);
+	g_free(dealing->children);
+}
+
+static bool start_dealer(Dealing *dealing, const Options *options, GError **error)
+{
+	Layout layout;
+	if (!read_layout(options, &layout, error) || !(dealing->chutes = chutes_new(dealing->count, error)))
+		return false;
+	dealing->dealer = dealer_start(&layout, path_of(options), dealing->chutes, dealing->count, error);
+	if (!dealing->dealer)
+		chutes_free(dealing->chutes);
+	return dealing->dealer != NULL;
+}
+
+void dealing_run(Runner *runner)
+{
+	Dealing dealing = {
+		.phase = { .runner = runner,
+			   .supply = supply,
+			   .finished = note_finish,
+			   .close = close_dealing,
+			   .context = &dealing },
+		.plain = executors_process_setup(runner),
+		.events = attempt_events,
+		.count = (uint32_t)scope_share_count(&runner->plan->scope),
+		.look = { .fire = look_at_children, .context = &dealing },
+		.patience = { .fire = give_up, .context = &dealing },
+	};
+	g_autoptr(GError) error = NULL;
+	if (!start_dealer(&dealing, runner->options, &error)) {
+		stop_on_error(runner, error);
+		return;
+	}
+	dealing.children = g_new0(Child, dealing.count);
+	dealing.news = (Watch){ .fd = chutes_news(dealing.chutes), .ready = hear_news, .context = &dealing };
+	loop_watch(runner->loop, &dealing.news, EPOLLIN);
+
+	ProcessSetup setup = dealing.plain;
+	dealing.events.ended = on_ended;
+	setup.events = &dealing.events;
+	setup.describe = describe;
+	dealing.phase.executor = process_executor_new(runner->loop, runner->brood, &setup);
+	tasks_watch(&dealing.phase);
 }

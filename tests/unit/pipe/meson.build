@@ -1,1 +1,1 @@
-units = {}
+units = {'dealer': pipe, 'head': pipe, 'splitter': pipe}
