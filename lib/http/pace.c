@@ -5,6 +5,9 @@ enum {
 	 * burst follows a lull. */
 	CATCH_UP_NS = 2000000,
 	NS_PER_US = 1000,
+	MOST_CONNECTING = 1024,
+	/* One that takes longer waits for its host, and holds up no other. */
+	CONNECTING_US = 5 * G_TIME_SPAN_SECOND,
 };
 
 typedef struct {
@@ -20,6 +23,7 @@ struct Pace {
 	int64_t interval_ns;
 	int64_t next_ns;
 	GQueue waiting;
+	GQueue connecting;
 	Timer turn;
 	GHashTable *pauses; /* by origin */
 	GSequence *by_end;
@@ -33,7 +37,7 @@ static void wait_in(GQueue *queue, Ticket *ticket)
 	g_queue_push_tail_link(queue, &ticket->link);
 }
 
-void pace_leave(Ticket *ticket)
+static void unqueue(Ticket *ticket)
 {
 	if (ticket->queue)
 		g_queue_unlink(g_steal_pointer(&ticket->queue), &ticket->link);
@@ -42,7 +46,7 @@ void pace_leave(Ticket *ticket)
 static Ticket *take_first(GQueue *queue)
 {
 	Ticket *ticket = queue->head->data;
-	pace_leave(ticket);
+	unqueue(ticket);
 	return ticket;
 }
 
@@ -56,26 +60,45 @@ static bool waits_out_pause(Pace *pace, Ticket *ticket)
 	return pause != NULL;
 }
 
+static int64_t next_turn_ns(const Pace *pace)
+{
+	if (pace->connecting.length < MOST_CONNECTING)
+		return pace->next_ns;
+	const Ticket *oldest = pace->connecting.head->data;
+	return MAX(pace->next_ns, (oldest->went_at + CONNECTING_US) * NS_PER_US);
+}
+
 static void let_go(void *context)
 {
 	Pace *pace = context;
-	int64_t now_ns = pace->interval_ns ? g_get_monotonic_time() * NS_PER_US : 0;
-	while (pace->waiting.head && pace->next_ns <= now_ns) {
+	int64_t now_ns = g_get_monotonic_time() * NS_PER_US;
+	while (pace->waiting.head && next_turn_ns(pace) <= now_ns) {
 		Ticket *ticket = take_first(&pace->waiting);
 		if (waits_out_pause(pace, ticket))
 			continue;
 		pace->next_ns =
 			(now_ns - pace->next_ns > CATCH_UP_NS ? now_ns : pace->next_ns) + pace->interval_ns;
+		if (pace->connecting.length == MOST_CONNECTING)
+			take_first(&pace->connecting);
+		ticket->went_at = now_ns / NS_PER_US;
+		wait_in(&pace->connecting, ticket);
 		pace->events->go(ticket->owner);
 	}
 	if (pace->waiting.head)
-		loop_schedule(pace->loop, &pace->turn, pace->next_ns / NS_PER_US + 1);
+		loop_schedule(pace->loop, &pace->turn, next_turn_ns(pace) / NS_PER_US + 1);
 }
 
 void pace_enter(Pace *pace, Ticket *ticket)
 {
 	wait_in(&pace->waiting, ticket);
 	let_go(pace);
+}
+
+void pace_leave(Pace *pace, Ticket *ticket)
+{
+	if (ticket->queue == &pace->connecting && pace->connecting.length == MOST_CONNECTING)
+		loop_schedule(pace->loop, &pace->turn, 0);
+	unqueue(ticket);
 }
 
 static Pause *first_to_end(const Pace *pace)

@@ -14,7 +14,7 @@ enum {
 	LONGEST_PAUSE_MS = 5 * 60 * 1000,
 	/* For looking up names, connections kept to other hosts, and bodies that wait on disk. */
 	RESERVE_SHARE = 3,
-	MOST_RESERVE = 256,
+	MOST_RESERVE = 512,
 };
 
 typedef struct {
@@ -38,6 +38,7 @@ typedef struct Call {
 static void end(Call *call, Ending ending)
 {
 	const RequestsSetup *setup = &call->requests->setup;
+	pace_leave(call->requests->pace, &call->ticket);
 	setup->events->ended(setup->context, g_steal_pointer(&call->task), &ending);
 }
 
@@ -54,9 +55,12 @@ static const Request *describe(const Call *call, GError **error)
 }
 
 /* The engine takes a second `ready` as a sign of life, and no more. */
-static void on_alive(void *requests, int thread)
+static void on_alive(void *context, int thread)
 {
-	report(&((Requests *)requests)->calls[thread], REPORT_READY, NULL);
+	Requests *requests = context;
+	Call *call = &requests->calls[thread];
+	pace_leave(requests->pace, &call->ticket);
+	report(call, REPORT_READY, NULL);
 }
 
 static void pass_on(void *context, const char *bytes, size_t size)
@@ -155,7 +159,6 @@ static void requests_stop(Executor *executor, Task *task)
 	Call *call = &((Requests *)executor)->calls[task->thread];
 	if (call->task != task)
 		return;
-	pace_leave(&call->ticket);
 	if (call->is_out)
 		crew_abort(call->requests->crew, task->thread);
 	else

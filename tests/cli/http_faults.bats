@@ -47,13 +47,13 @@ arrivals_by_path() {
 	local ok=$'HTTP/1.1 200 OK\r\n' gzip=$'Content-Encoding: gzip\r\n'
 	seq 5000 | gzip >packed
 	printf '%sTransfer-Encoding: chunked\r\n\r\n2\r\nab\r\n' "$ok" >chunked
-	printf '%sContent-Le' "$ok" >head
+	printf '%sContent-Le' "$ok" >cut-head
 	{ printf '%s\r\n' "$ok$gzip" && head -c 3000 packed; } >until-close
 	{ printf '%sContent-Length: 3000\r\n\r\n' "$ok$gzip" && head -c 3000 packed; } >framed
 	{ printf '%s\r\n' "$ok$gzip" && head -c -8 packed && printf 12345678; } >damaged
 	echo 'SSH-2.0' >not-http
 	{ printf '%s\r\n' "$ok$gzip" && cat packed packed; } >whole
-	each_query fault=cut raw={chunked,head,until-close,framed,damaged,not-http,whole} --
+	each_query fault=cut raw={chunked,cut-head,until-close,framed,damaged,not-http,whole} --
 	assert_states failed failed failed failed failed failed failed completed
 	assert_output {1..5000} {1..5000}
 	assert_contains "$stderr" 'cut off' damaged
@@ -109,15 +109,22 @@ silent_server() {
 	assert_states initiation_timeout
 }
 
+@test "a stop reaches every request, on whichever CPU it runs" {
+	start partrun http -j 40 -X POST --range 1..50 "$server/{}?fault=hang"
+	wait_until has_arrivals 40
+	kill -TERM "$pid"
+	wait_for_exit
+	prints '{"cancelled":10,"unknown":40}' response .tasks
+}
+
 @test "a POST that is under way when the run is stopped or killed is not sent again" {
 	local signal
 	for signal in TERM KILL; do
-		start partrun http --name "$signal" -j 1 -X POST -e "$signal,later" "$server/{}?first=1&fault=hang"
+		printf '%s\n' "$server/$signal?first=1&fault=hang" "$server/later" >urls
+		start partrun http --name "$signal" -j 1 -X POST -f urls '{}'
 		wait_until eval "arrivals | grep $signal"
 		kill "-$signal" "$pid"
 		wait_for_exit 2>/dev/null
-		[[ $signal == KILL ]] || partrun http -e later --deadline 300ms "$server/{}?first=1&fault=hang" 2>/dev/null ||
-			wait_until eval 'arrivals | grep later'
 		run -1 --separate-stderr partrun resume "$signal"
 		assert_output later
 		prints 1 eval "arrivals | grep -c $signal"

@@ -16,11 +16,24 @@ peak_kb() {
 }
 
 @test "10,000 requests are open at once, and all succeed" {
-	(($(ulimit -Hn) > 10400)) || skip "this needs more descriptors than the hard limit allows"
+	(($(ulimit -Hn) > 10600)) || skip "this needs more descriptors than the hard limit allows"
 	ulimit -Sn 1024
-	partrun http -j 10000 --initiation-timeout off --range 1..10000 "$server/{}?gather=10000" >out
+	partrun http -j 10000 --range 1..10000 "$server/{}?gather=10000" >out
 	seq 10000 | cmp - out
 	prints '["success",{"completed":10000}]' response '[.outcome, .tasks]'
+}
+
+@test "a thousand requests at once find their host by name, and one that is missing fails alone" {
+	need_namespaces
+	echo '127.0.0.1 api.test' >hosts
+	echo 'hosts: files' >nsswitch.conf
+	unshare -rm sh -c 'mount --bind hosts /etc/hosts && mount --bind nsswitch.conf /etc/nsswitch.conf && exec "$@"' - \
+		partrun http -j 1000 --jsonl '{}' >out 2>errors < <(
+		seq -f "${server/127.0.0.1/api.test}/%.0f?gather=1000" 1000
+		echo "${server/127.0.0.1/missing.test}"
+	) || true
+	prints 1000 grep -c '"status":200' out
+	prints "the host's name was not found" jq -r '.error // empty' out
 }
 
 @test "a low descriptor limit only lowers the concurrency" {

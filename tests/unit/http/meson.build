@@ -1,1 +1,1 @@
-units = {}
+units = {'pace': http, 'http_texts': [http, http_headers]}
