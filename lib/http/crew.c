@@ -2,22 +2,22 @@
 
 #include "base/cpus.h"
 #include "http/body.h"
-#include "http/station.h"
+#include "http/courier.h"
 
 enum {
 	/* With more, the caller's loop could not keep up. */
-	MOST_STATIONS = 4,
+	MOST_COURIERS = 4,
 	/* Slots are dealt in blocks, and the lowest are used first. */
 	BLOCK = 9,
 };
 
 struct Crew {
-	StationSetup setup;
+	CourierSetup setup;
 	ClientSetup client;
 	const CrewEvents *events;
 	void *context;
-	Station *stations[MOST_STATIONS];
-	int station_count;
+	Courier *couriers[MOST_COURIERS];
+	int courier_count;
 	bool paused;
 	GBytes **bodies; /* by slot */
 	GBytes *last_body;
@@ -43,17 +43,17 @@ static void read_news(void *context, const void *letter, const char *enclosure, 
 	}
 }
 
-static Station *station_of(Crew *crew, int slot)
+static Courier *courier_of(Crew *crew, int slot)
 {
-	Station **station = &crew->stations[slot / BLOCK % crew->station_count];
-	if (*station)
-		return *station;
+	Courier **courier = &crew->couriers[slot / BLOCK % crew->courier_count];
+	if (*courier)
+		return *courier;
 	/* At the limit of threads or descriptors the first one does this one's work too. */
-	*station = station_new(&crew->setup, NULL);
-	if (!*station)
-		*station = crew->stations[0];
-	station_pause(*station, crew->paused);
-	return *station;
+	*courier = courier_new(&crew->setup, NULL);
+	if (!*courier)
+		*courier = crew->couriers[0];
+	courier_pause(*courier, crew->paused);
+	return *courier;
 }
 
 Crew *crew_new(Loop *loop, const ClientSetup *setup, int slots, const CrewEvents *events, void *context,
@@ -66,12 +66,12 @@ Crew *crew_new(Loop *loop, const ClientSetup *setup, int slots, const CrewEvents
 		.client = *setup,
 		.events = events,
 		.context = context,
-		.station_count = (int)MIN(cpus, MOST_STATIONS),
+		.courier_count = (int)MIN(cpus, MOST_COURIERS),
 		.bodies = g_new0(GBytes *, slots)
 	};
-	crew->stations[0] = station_new(&crew->setup, error);
+	crew->couriers[0] = courier_new(&crew->setup, error);
 	crew->setup.has_thread = true;
-	if (!crew->stations[0])
+	if (!crew->couriers[0])
 		g_clear_pointer(&crew, crew_free);
 	return crew;
 }
@@ -80,9 +80,9 @@ void crew_free(Crew *crew)
 {
 	if (!crew)
 		return;
-	for (int i = 0; i < crew->station_count; i++)
-		if (crew->stations[i] && (i == 0 || crew->stations[i] != crew->stations[0]))
-			station_free(crew->stations[i]);
+	for (int i = 0; i < crew->courier_count; i++)
+		if (crew->couriers[i] && (i == 0 || crew->couriers[i] != crew->couriers[0]))
+			courier_free(crew->couriers[i]);
 	g_bytes_unref(crew->last_body);
 	g_free(crew->bodies);
 	g_free(crew);
@@ -91,18 +91,18 @@ void crew_free(Crew *crew)
 void crew_send(Crew *crew, int slot, const Request *request)
 {
 	crew->bodies[slot] = body_share(&crew->last_body, request->body);
-	station_send(station_of(crew, slot), slot, request, crew->bodies[slot]);
+	courier_send(courier_of(crew, slot), slot, request, crew->bodies[slot]);
 }
 
 void crew_abort(Crew *crew, int slot)
 {
-	station_abort(station_of(crew, slot), slot);
+	courier_abort(courier_of(crew, slot), slot);
 }
 
 void crew_pause(Crew *crew, bool paused)
 {
-	for (int i = 0; paused != crew->paused && i < crew->station_count; i++)
-		if (crew->stations[i])
-			station_pause(crew->stations[i], paused);
+	for (int i = 0; paused != crew->paused && i < crew->courier_count; i++)
+		if (crew->couriers[i])
+			courier_pause(crew->couriers[i], paused);
 	crew->paused = paused;
 }

@@ -4,7 +4,7 @@
 
 #include "http/client.h"
 
-typedef struct Station Station;
+typedef struct Courier Courier;
 
 /* The caller's number for a request, from 0. It is free again after NEWS_ENDED. */
 typedef int Slot;
@@ -24,17 +24,17 @@ typedef struct {
 	Loop *loop;
 	const ClientSetup *client;
 	bool has_thread;
-	/* On the caller's loop, perhaps from within station_abort. */
+	/* On the caller's loop, perhaps from within courier_abort. */
 	void (*read)(void *context, const void *news, const char *enclosure, size_t size);
 	void *context;
-} StationSetup;
+} CourierSetup;
 
-Station *station_new(const StationSetup *setup, GError **error);
+Courier *courier_new(const CourierSetup *setup, GError **error);
 /* No request may be under way. */
-void station_free(Station *station);
+void courier_free(Courier *courier);
 
 /* Copies the request, but takes `body` for its body, which must stay until the end. */
-void station_send(Station *station, Slot slot, const Request *request, GBytes *body);
+void courier_send(Courier *courier, Slot slot, const Request *request, GBytes *body);
 /* Unless it has ended already, it ends as broken or as unsent, with no cause. */
-void station_abort(Station *station, Slot slot);
-void station_pause(Station *station, bool paused);
+void courier_abort(Courier *courier, Slot slot);
+void courier_pause(Courier *courier, bool paused);
