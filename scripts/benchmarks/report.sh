@@ -13,5 +13,5 @@ case_million() {
 	partrun report 1 >report.html
 	expect "timelines" "$(grep -c 'class=.lanes' report.html)" 1
 	compare_time "$count tasks" partrun sqlite3 '<= 3'
-	report "size of the page" MB "$(calculate "$(stat -c %s report.html) / 1e6")" '< 2'
+	report "size of the page" kB "$(calculate "$(stat -c %s report.html) / 1000")" '< 2000'
 }

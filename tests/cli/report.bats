@@ -130,6 +130,13 @@ assert_small() {
 	assert_contains "$text" 'The shares were even'
 }
 
+@test "a pipe's skew is that of its rows, as its processes all live equally long" {
+	{ seq -f 'heavy,%g' 900 && seq -f '%g,light' 100; } | partrun pipe -j 2 --by 1 -- wc -l
+	retime 1:0:30 2:0:30
+	report
+	assert_matches "$text" 'was dealt the most, 9[0-9]{2} of 1,000 rows: a skew of 1\.[89]'
+}
+
 @test "a run under way, interrupted and then resumed days later is shown as it stands, with its pause cut out" {
 	make_job
 	touch hold-b
