@@ -60,13 +60,20 @@ static void acquire(void)
 		poll(NULL, 0, 1);
 }
 
-static sigset_t enter(void)
+/* Returns the mask as it was. */
+static sigset_t mask_stop(int how)
 {
 	sigset_t stop;
 	sigset_t before;
 	sigemptyset(&stop);
 	sigaddset(&stop, SIGTSTP);
-	pthread_sigmask(SIG_BLOCK, &stop, &before);
+	pthread_sigmask(how, &stop, &before);
+	return before;
+}
+
+static sigset_t enter(void)
+{
+	sigset_t before = mask_stop(SIG_BLOCK);
 	acquire();
 	return before;
 }
@@ -98,8 +105,7 @@ static bool erase(Pane *pane)
 
 static void catch_stop(void (*handler)(int))
 {
-	sigaction(SIGTSTP, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART | SA_NODEFER },
-		  NULL);
+	sigaction(SIGTSTP, &(struct sigaction){ .sa_handler = handler, .sa_flags = SA_RESTART }, NULL);
 }
 
 static void stop_cleanly(int signal)
@@ -109,6 +115,7 @@ static void stop_cleanly(int signal)
 	acquire();
 	if (the_pane)
 		erase(the_pane);
+	mask_stop(SIG_UNBLOCK);
 	raise(signal);
 	if (the_pane) {
 		/* The shell has moved the cursor since. */

@@ -59,14 +59,6 @@ static void read_run(Glance *glance)
 	sighting->retrying = 0;
 }
 
-static TaskState state_of(const StatusRow *row)
-{
-	TaskState state = TASK_SCHEDULED;
-	while (state < TASK_UNKNOWN && g_strcmp0(task_state_name(state), row->state) != 0)
-		state++;
-	return state;
-}
-
 static void count_end(Glance *glance, const StatusRow *row, TaskState state)
 {
 	Sighting *sighting = &glance->sighting;
@@ -83,7 +75,7 @@ static void count_end(Glance *glance, const StatusRow *row, TaskState state)
 static void take_row(Glance *glance, const StatusRow *row, StatusVisitor visit, void *context)
 {
 	Sighting *sighting = &glance->sighting;
-	TaskState state = state_of(row);
+	TaskState state = task_state_from_name(row->state);
 	if (row->started >= sighting->began &&
 	    (!sighting->tasks_began || row->started < sighting->tasks_began))
 		sighting->tasks_began = row->started;

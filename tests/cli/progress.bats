@@ -217,3 +217,16 @@ outlast_a_display() {
 	assert_lacks "$output" $'\e'
 	assert_matches "$(partrun status --watch)" '^run 1: interrupted'
 }
+
+@test "status --watch follows a job from its queue to its end" {
+	partrun submit --queue q -- ./work a
+	partrun submit --queue q -- ./work b
+	start partrun status --watch
+	wait_until grep -q '^run 2 .*; waiting to start$' "$stdout_file"
+	touch a.go
+	wait_until grep -q '; 1 running$' "$stdout_file"
+	touch b.go
+	wait_for_exit
+	assert_contains "$output" 'run 2: success'
+	partrun wait --queue q
+}
