@@ -98,3 +98,7 @@ run_block() {
 @test "docs/reference.md is what the settings table makes" {
 	partrun-reference markdown | diff "$ROOT/docs/reference.md" -
 }
+@test "the examples in docs/tutorial.md hold" { check_page docs/tutorial.md; }
+@test "the examples in docs/architecture.md hold" { check_page docs/architecture.md; }
+@test "the examples in docs/limits.md hold" { check_page docs/limits.md; }
+@test "the examples in docs/performance.md hold" { check_page docs/performance.md; }
