@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define for_each_option(option, verb)                                                                        \
-	for (const Option *option = option_table; (option) < option_table_end; (option)++)                   \
+	for (const Option *(option) = option_table; (option) < option_table_end; (option)++)                 \
 		if (option_is_for(option, verb))
 
 static bool takes_path(const Option *option)

@@ -168,12 +168,12 @@ static bool parse_codes(const Option *option, const char *text, CodeSet *set, GE
 static bool parse_rate(const char *text, int64_t *interval_ns, GError **error)
 {
 	char *rest;
-	double count = g_ascii_isdigit(*text) ? g_ascii_strtod(text, &rest) : 0;
+	double count = g_ascii_strtod(text, &rest);
 	const char *per = count > 0 && *rest == '/' ? rest + 1 : "s";
 	g_autofree char *span = g_strconcat(g_ascii_isdigit(*per) ? "" : "1", per, NULL);
 	int64_t ms;
-	if (count < 1e-3 || count > 1e9 || (*rest && *rest != '/') || !duration_parse(span, &ms, NULL) ||
-	    ms == 0 || ms > LONGEST_RATE_SPAN_MS)
+	if (!g_ascii_isdigit(*text) || count < 1e-3 || count > 1e9 || (*rest && *rest != '/') ||
+	    !duration_parse(span, &ms, NULL) || ms == 0 || ms > LONGEST_RATE_SPAN_MS)
 		return refuse(text, "a rate (try 50/s, 600/m or 100/15m)", error);
 	*interval_ns = MAX((int64_t)((double)ms * 1e6 / count), 1);
 	return true;
