@@ -96,7 +96,9 @@ static void append_rate(GString *out, double rate)
 static GString *describe_figures(const Scene *scene, const char *gap)
 {
 	GString *text = g_string_new(NULL);
-	if (scene->is_open_ended)
+	if (scene->is_open_ended && scene->has_shares)
+		g_string_assign(text, "reading the input");
+	else if (scene->is_open_ended)
 		g_string_printf(text, "%" PRId64 " of %" PRId64 " so far", scene->over, scene->total);
 	else
 		g_string_printf(text, "%d%%%s%" PRId64 "/%" PRId64, (int)(scene->fraction * 100), gap,

@@ -230,3 +230,12 @@ outlast_a_display() {
 	assert_contains "$output" 'run 2: success'
 	partrun wait --queue q
 }
+
+@test "pipe shows its threads while the rows are coming" {
+	open_terminal
+	enter '(seq 200000; ./work rows) | partrun pipe -j 2 -- wc -l'
+	wait_until shows "${N}reading the input${N}run 1 after [0-9ms]+: 2 running"
+	touch rows.go
+	wait_for_prompt
+	assert_no_trace
+}
