@@ -108,7 +108,7 @@ static bool deal_block(Dealer *dealer, RowStatus *status)
 	const Intake *intake = &dealer->intake;
 	size_t goal = MIN(dealer->seen / splitter->chutes + 1, 2 * READ_BYTES);
 	Block block = { .bytes.text = intake->held.text,
-			.file = intake->can_splice ? intake->fd : -1,
+			.file = intake->is_mapped ? intake->fd : -1,
 			.offset = intake->position - (int64_t)intake->held.length };
 	do {
 		*status = splitter_take(splitter, intake->held, goal - block.bytes.length, intake->ended);
@@ -137,11 +137,16 @@ static bool deal_rows(Dealer *dealer)
 	return false;
 }
 
+static bool deal_all(void *context)
+{
+	Dealer *dealer = context;
+	return read_head(dealer) && deal_rows(dealer) && chutes_finish(dealer->chutes, &dealer->error);
+}
+
 static void *deal(void *context)
 {
 	Dealer *dealer = context;
-	dealer->outcome.is_complete =
-		read_head(dealer) && deal_rows(dealer) && chutes_finish(dealer->chutes, &dealer->error);
+	dealer->outcome.is_complete = intake_guard(&dealer->intake, deal_all, dealer, &dealer->error);
 	dealer->outcome.error = dealer->error;
 	dealer->has_ended = true;
 	chutes_announce(dealer->chutes);

@@ -4,25 +4,31 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <setjmp.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
 	/* Memory is taken only as far as the longest row reaches. */
-	BUFFER_BYTES = LIMIT_ROW_BYTES + 1,
+	MOST_HELD = LIMIT_ROW_BYTES + 1,
+	MAP_BYTES = 2 << 20,
 	INPUT_PIPE_BYTES = 1 << 20,
 };
 
-/* Some file systems cannot, and the small files of /proc and /sys change from one reading to the next. */
-static bool can_splice(int fd)
+/* Some file systems cannot, and the small files of /proc and /sys have no true size. */
+static bool can_map_and_splice(int fd)
 {
 	struct stat status;
 	int ends[2];
 	if (fstat(fd, &status) < 0 || !S_ISREG(status.st_mode) || status.st_size < READ_BYTES ||
-	    pipe2(ends, O_CLOEXEC) < 0)
+	    lseek(fd, 0, SEEK_CUR) > status.st_size || pipe2(ends, O_CLOEXEC) < 0)
 		return false;
-	bool works = splice(fd, &(loff_t){ 0 }, ends[1], NULL, 1, 0) == 1;
+	void *page = mmap(NULL, 1, PROT_READ, MAP_SHARED, fd, 0);
+	bool works = page != MAP_FAILED && munmap(page, 1) == 0 &&
+		     splice(fd, &(loff_t){ 0 }, ends[1], NULL, 1, 0) == 1;
 	close(ends[0]);
 	close(ends[1]);
 	return works;
@@ -32,41 +38,111 @@ bool intake_open(Intake *intake, const char *path, const char *origin, GError **
 {
 	int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
 		      : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-	*intake = (Intake){ .origin = origin, .fd = fd };
+	*intake = (Intake){ .origin = origin, .fd = fd, .held = span_of("") };
 	if (fd < 0)
 		return error_set_errno(error, ERROR_INPUT, "cannot open %s", origin);
-	intake->held.text = intake->buffer = g_malloc(BUFFER_BYTES);
-	intake->can_splice = can_splice(fd);
-	intake->position = intake->can_splice ? lseek(fd, 0, SEEK_CUR) : 0;
-	/* Both are hints, each for its own kind of input. */
+	intake->is_mapped = can_map_and_splice(fd);
+	if (intake->is_mapped) {
+		intake->position = lseek(fd, 0, SEEK_CUR);
+		posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
+		return true;
+	}
+	intake->buffer = g_malloc(MOST_HELD);
 	fcntl(fd, F_SETPIPE_SZ, INPUT_PIPE_BYTES);
-	posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
 	return true;
+}
+
+static void unmap(Intake *intake)
+{
+	if (intake->mapped_bytes > 0)
+		munmap(g_steal_pointer(&intake->buffer), intake->mapped_bytes);
+	intake->mapped_bytes = 0;
 }
 
 void intake_close(Intake *intake)
 {
+	unmap(intake);
 	fd_close(&intake->fd);
 	g_clear_pointer(&intake->buffer, g_free);
 }
 
 bool intake_is_full(const Intake *intake)
 {
-	return intake->held.length == BUFFER_BYTES;
+	return intake->held.length == MOST_HELD;
+}
+
+static bool refuse_loss(const Intake *intake, GError **error)
+{
+	return error_set(error, ERROR_INPUT, "%s was cut short, or its disk failed, while it was being read",
+			 intake->origin);
+}
+
+static bool map_more(Intake *intake, GError **error)
+{
+	struct stat status;
+	if (fstat(intake->fd, &status) < 0 || status.st_size < intake->position)
+		return refuse_loss(intake, error);
+	intake->ended = status.st_size == intake->position;
+	if (intake->ended)
+		return true;
+	int64_t start = intake->position - (int64_t)intake->held.length;
+	int64_t end = MIN(MIN(intake->position + MAP_BYTES, start + MOST_HELD), status.st_size);
+	int64_t base = start - start % sysconf(_SC_PAGESIZE);
+	unmap(intake);
+	char *pages =
+		mmap(NULL, (size_t)(end - base), PROT_READ, MAP_SHARED | MAP_POPULATE, intake->fd, base);
+	if (pages == MAP_FAILED)
+		return error_set_errno(error, ERROR_INPUT, "cannot read %s", intake->origin);
+	intake->buffer = pages;
+	intake->mapped_bytes = (size_t)(end - base);
+	intake->held = (Span){ pages + (start - base), (size_t)(end - start) };
+	/* Whoever shares standard input sees it as read. */
+	lseek(intake->fd, intake->position = end, SEEK_SET);
+	return true;
 }
 
 bool intake_read(Intake *intake, GError **error)
 {
+	if (intake->is_mapped)
+		return map_more(intake, error);
 	Span *held = &intake->held;
 	if (held->text != intake->buffer)
 		held->text = memmove(intake->buffer, held->text, held->length);
 	ssize_t size =
-		read(intake->fd, intake->buffer + held->length, MIN(READ_BYTES, BUFFER_BYTES - held->length));
+		read(intake->fd, intake->buffer + held->length, MIN(READ_BYTES, MOST_HELD - held->length));
 	if (size < 0)
 		return errno == EAGAIN || errno == EINTR ||
 		       error_set_errno(error, ERROR_INPUT, "cannot read %s", intake->origin);
 	held->length += (size_t)size;
-	intake->position += size;
 	intake->ended = size == 0;
 	return true;
+}
+
+static _Thread_local sigjmp_buf *escape;
+
+static void leave_lost_page(int number)
+{
+	if (escape)
+		siglongjmp(*escape, 1);
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+bool intake_guard(const Intake *intake, bool (*work)(void *context), void *context, GError **error)
+{
+	sigset_t bus;
+	sigemptyset(&bus);
+	sigaddset(&bus, SIGBUS);
+	pthread_sigmask(SIG_UNBLOCK, &bus, NULL);
+	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = leave_lost_page }, NULL);
+
+	sigjmp_buf landing;
+	if (sigsetjmp(landing, true)) {
+		escape = NULL;
+		return refuse_loss(intake, error);
+	}
+	escape = &landing;
+	bool is_done = work(context);
+	escape = NULL;
+	return is_done;
 }

@@ -11,11 +11,12 @@ enum {
 typedef struct {
 	const char *origin;
 	int fd;
-	bool can_splice; /* it is a file whose pages can be handed to a pipe */
+	bool is_mapped; /* it is a file whose pages are looked at in place, and can be spliced */
 	bool ended;
 	Span held;
 	int64_t position; /* in such a file, of the end of what is held */
 	char *buffer;
+	size_t mapped_bytes;
 } Intake;
 
 /* `path` is NULL for standard input. It does not wait for a FIFO's writer. Close it even after a failure. */
@@ -26,3 +27,7 @@ void intake_close(Intake *intake);
 bool intake_is_full(const Intake *intake);
 /* Reads once, which may block unless the descriptor is ready, and moves what is held. */
 bool intake_read(Intake *intake, GError **error);
+
+/* Calls `work`, which alone may look at what is held. If a mapped page is lost, as when the file shrinks, the
+ * work is abandoned on the spot, with an error. */
+bool intake_guard(const Intake *intake, bool (*work)(void *context), void *context, GError **error);

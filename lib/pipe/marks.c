@@ -3,6 +3,10 @@
 #include <glib.h>
 #include <string.h>
 
+enum {
+	PREFETCH_BYTES = 4096,
+};
+
 static uint64_t match_portably(const char *text, char wanted)
 {
 	const uint64_t ones = 0x0101010101010101;
@@ -27,6 +31,8 @@ __attribute__((always_inline)) static inline void find(uint64_t (*match)(const c
 	size_t end_count = 0;
 	uint64_t quotes = 0;
 	for (size_t word = 0; word < words; word++, text += WORD_BYTES) {
+		/* The processor itself does not fetch ahead into the next page. */
+		__builtin_prefetch(text + PREFETCH_BYTES);
 		end_count += (size_t)__builtin_popcountll(marks->ends[word] = match(text, terminator));
 		marks->separators[word] = match(text, separator);
 		quotes |= marks->quotes[word] = match(text, '"');

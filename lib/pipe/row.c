@@ -11,6 +11,7 @@
 enum {
 	/* Keys that agree so far share a chute, which splits no group. */
 	HASHED_BYTES = 4096,
+	SHORT_KEY_BYTES = 16,
 };
 
 static const char *find_byte(const char *from, const char *end, char byte)
@@ -206,8 +207,10 @@ bool cell_hides_separator(Span cell)
 	return false;
 }
 
-__attribute__((noinline)) static uint64_t hash_undoubled(Span content)
+__attribute__((noinline)) static uint64_t hash_any(Span content, bool has_doubled_quotes)
 {
+	if (!has_doubled_quotes)
+		return XXH3_64bits(content.text, MIN(content.length, HASHED_BYTES));
 	char plain[HASHED_BYTES];
 	size_t length = 0;
 	for (size_t i = 0; i < content.length && length < sizeof plain; i++) {
@@ -217,14 +220,16 @@ __attribute__((noinline)) static uint64_t hash_undoubled(Span content)
 	return XXH3_64bits(plain, length);
 }
 
-uint32_t cell_chute(Span cell, uint32_t chutes)
+/* Flattened, it hashes a short key without a call. */
+__attribute__((flatten)) uint32_t cell_chute(Span cell, uint32_t chutes)
 {
 	cell = trim(cell);
 	bool is_quoted = is_in_quotes(cell);
 	Span content = is_quoted ? cell_content(cell) : cell;
-	uint64_t hash = is_quoted && memchr(content.text, '"', content.length)
-				? hash_undoubled(content)
-				: XXH3_64bits(content.text, MIN(content.length, HASHED_BYTES));
+	bool has_doubled_quotes = is_quoted && memchr(content.text, '"', content.length);
+	uint64_t hash = content.length <= SHORT_KEY_BYTES && !has_doubled_quotes
+				? XXH3_64bits(content.text, content.length)
+				: hash_any(content, has_doubled_quotes);
 	return (uint32_t)((hash >> 32) * chutes >> 32);
 }
 

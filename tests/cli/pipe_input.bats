@@ -126,6 +126,17 @@ refuses_rows() {
 	assert_no_survivor
 }
 
+@test "a file that shrinks while it is dealt is an error, and no child sees an end" {
+	local by
+	for by in --by=1 --by=off; do
+		seq 1000000 >rows
+		run --separate-stderr partrun pipe -j 1 "$by" -f rows --shell ': >rows; cat >/dev/null; touch committed'
+		assert_status 2
+		assert_contains "$stderr" "cut short"
+		assert_no_file committed
+	done
+}
+
 @test "options that cannot be meant are refused before a run begins" {
 	refuses 'needs --header-row' pipe --by Customer -- cat
 	refuses 'its number from 1' pipe --by 0 -- cat
