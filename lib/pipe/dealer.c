@@ -1,7 +1,7 @@
 #include "pipe/dealer.h"
 
 #include "dimension/refusal.h"
-#include "pipe/intake.h"
+#include "pipe/hopper.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -17,7 +17,7 @@ enum {
 struct Dealer {
 	Layout layout;
 	Chutes *chutes;
-	Intake intake;
+	Hopper hopper;
 	int64_t rows; /* that were taken */
 	size_t seen;  /* bytes that were read */
 	pthread_t thread;
@@ -33,26 +33,26 @@ struct Dealer {
  * after every read would take quadratic time. */
 static bool read_more(Dealer *dealer, int patience_ms, bool *has_come)
 {
-	Intake *intake = &dealer->intake;
-	size_t before = intake->held.length;
+	Hopper *hopper = &dealer->hopper;
+	size_t before = hopper->held.length;
 	bool is_ready;
 	*has_come = false;
 	do {
-		if (!chutes_await(dealer->chutes, intake->fd, *has_come ? ROW_PATIENCE_MS : patience_ms,
+		if (!chutes_await(dealer->chutes, hopper->fd, *has_come ? ROW_PATIENCE_MS : patience_ms,
 				  &is_ready, &dealer->error) ||
-		    (is_ready && !intake_read(intake, &dealer->error)))
+		    (is_ready && !hopper_read(hopper, &dealer->error)))
 			return false;
 		*has_come |= is_ready;
-	} while (is_ready && before > READ_BYTES && intake->held.length < 2 * before && !intake->ended &&
-		 !intake_is_full(intake));
-	dealer->seen += intake->held.length - before;
+	} while (is_ready && before > READ_BYTES && hopper->held.length < 2 * before && !hopper->ended &&
+		 !hopper_is_full(hopper));
+	dealer->seen += hopper->held.length - before;
 	return true;
 }
 
 static void take(Dealer *dealer, size_t size, size_t rows)
 {
-	dealer->intake.held.text += size;
-	dealer->intake.held.length -= size;
+	dealer->hopper.held.text += size;
+	dealer->hopper.held.length -= size;
 	dealer->rows += (int64_t)rows;
 }
 
@@ -61,13 +61,13 @@ static void adopt_head(Dealer *dealer, const Head *head)
 	dealer->splitter.dialect = head->dialect;
 	dealer->outcome.rows_above = head->rows_above;
 	chutes_set_header(dealer->chutes, head->header);
-	take(dealer, (size_t)(head->header.text + head->header.length - dealer->intake.held.text),
+	take(dealer, (size_t)(head->header.text + head->header.length - dealer->hopper.held.text),
 	     (size_t)head->rows_above + (head->header.length > 0));
 }
 
 static bool read_head(Dealer *dealer)
 {
-	const Intake *intake = &dealer->intake;
+	const Hopper *hopper = &dealer->hopper;
 	int64_t give_up_at = 0;
 	for (int patience_ms = -1;;) {
 		bool has_come;
@@ -75,7 +75,7 @@ static bool read_head(Dealer *dealer)
 			return false;
 		Head head;
 		g_autoptr(GError) error = NULL;
-		HeadStatus status = head_read(&dealer->layout, intake->held, intake->ended, &head, &error);
+		HeadStatus status = head_read(&dealer->layout, hopper->held, hopper->ended, &head, &error);
 		if (status == HEAD_READ) {
 			adopt_head(dealer, &head);
 			return true;
@@ -94,8 +94,8 @@ static bool read_head(Dealer *dealer)
 static bool deal_by_key(Dealer *dealer, RowStatus *status)
 {
 	Splitter *splitter = &dealer->splitter;
-	Span held = dealer->intake.held;
-	*status = splitter_take(splitter, held, SIZE_MAX, dealer->intake.ended);
+	Span held = dealer->hopper.held;
+	*status = splitter_take(splitter, held, SIZE_MAX, dealer->hopper.ended);
 	take(dealer, splitter->size, splitter->count);
 	return (*status != ROW_SOUND && *status != ROW_UNFINISHED) ||
 	       chutes_route(dealer->chutes, held.text, splitter->routes, splitter->count, &dealer->error);
@@ -105,13 +105,13 @@ static bool deal_by_key(Dealer *dealer, RowStatus *status)
 static bool deal_block(Dealer *dealer, RowStatus *status)
 {
 	Splitter *splitter = &dealer->splitter;
-	const Intake *intake = &dealer->intake;
+	const Hopper *hopper = &dealer->hopper;
 	size_t goal = MIN(dealer->seen / splitter->chutes + 1, 2 * READ_BYTES);
-	Block block = { .bytes.text = intake->held.text,
-			.file = intake->is_mapped ? intake->fd : -1,
-			.offset = intake->position - (int64_t)intake->held.length };
+	Block block = { .bytes.text = hopper->held.text,
+			.file = hopper->is_mapped ? hopper->fd : -1,
+			.offset = hopper->position - (int64_t)hopper->held.length };
 	do {
-		*status = splitter_take(splitter, intake->held, goal - block.bytes.length, intake->ended);
+		*status = splitter_take(splitter, hopper->held, goal - block.bytes.length, hopper->ended);
 		take(dealer, splitter->size, splitter->count);
 		block.bytes.length += splitter->size;
 		block.rows += splitter->count;
@@ -129,7 +129,7 @@ static bool deal_rows(Dealer *dealer)
 		if (status != ROW_UNFINISHED)
 			return row_refuse(&dealer->error, dealer->layout.origin, dealer->rows + 1, dialect,
 					  status);
-		if (dealer->intake.ended)
+		if (dealer->hopper.ended)
 			return true;
 		if (!read_more(dealer, -1, &(bool){ false }))
 			break;
@@ -146,7 +146,7 @@ static bool deal_all(void *context)
 static void *deal(void *context)
 {
 	Dealer *dealer = context;
-	dealer->outcome.is_complete = intake_guard(&dealer->intake, deal_all, dealer, &dealer->error);
+	dealer->outcome.is_complete = hopper_guard(&dealer->hopper, deal_all, dealer, &dealer->error);
 	dealer->outcome.error = dealer->error;
 	dealer->has_ended = true;
 	chutes_announce(dealer->chutes);
@@ -155,7 +155,7 @@ static void *deal(void *context)
 
 static void release(Dealer *dealer)
 {
-	intake_close(&dealer->intake);
+	hopper_close(&dealer->hopper);
 	g_clear_error(&dealer->error);
 	g_free(dealer);
 }
@@ -167,7 +167,7 @@ Dealer *dealer_start(const Layout *layout, const char *path, Chutes *chutes, uin
 	dealer->chutes = chutes;
 	dealer->splitter.chutes = count;
 	dealer->splitter.marker = marks_fastest();
-	if (intake_open(&dealer->intake, path, layout->origin, error)) {
+	if (hopper_open(&dealer->hopper, path, layout->origin, error)) {
 		errno = pthread_create(&dealer->thread, NULL, deal, dealer);
 		if (errno == 0)
 			return dealer;

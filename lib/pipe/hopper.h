@@ -17,17 +17,17 @@ typedef struct {
 	int64_t position; /* in such a file, of the end of what is held */
 	char *buffer;
 	size_t mapped_bytes;
-} Intake;
+} Hopper;
 
 /* `path` is NULL for standard input. It does not wait for a FIFO's writer. Close it even after a failure. */
-bool intake_open(Intake *intake, const char *path, const char *origin, GError **error);
-void intake_close(Intake *intake);
+bool hopper_open(Hopper *hopper, const char *path, const char *origin, GError **error);
+void hopper_close(Hopper *hopper);
 
 /* Whether it holds more than the longest row, and can read no more. */
-bool intake_is_full(const Intake *intake);
+bool hopper_is_full(const Hopper *hopper);
 /* Reads once, which may block unless the descriptor is ready, and moves what is held. */
-bool intake_read(Intake *intake, GError **error);
+bool hopper_read(Hopper *hopper, GError **error);
 
 /* Calls `work`, which alone may look at what is held. If a mapped page is lost, as when the file shrinks, the
  * work is abandoned on the spot, with an error. */
-bool intake_guard(const Intake *intake, bool (*work)(void *context), void *context, GError **error);
+bool hopper_guard(const Hopper *hopper, bool (*work)(void *context), void *context, GError **error);

@@ -1,4 +1,4 @@
-#include "pipe/intake.h"
+#include "pipe/hopper.h"
 
 #include "base/fd.h"
 
@@ -34,87 +34,87 @@ static bool can_map_and_splice(int fd)
 	return works;
 }
 
-bool intake_open(Intake *intake, const char *path, const char *origin, GError **error)
+bool hopper_open(Hopper *hopper, const char *path, const char *origin, GError **error)
 {
 	int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK)
 		      : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
-	*intake = (Intake){ .origin = origin, .fd = fd, .held = span_of("") };
+	*hopper = (Hopper){ .origin = origin, .fd = fd, .held = span_of("") };
 	if (fd < 0)
 		return error_set_errno(error, ERROR_INPUT, "cannot open %s", origin);
-	intake->is_mapped = can_map_and_splice(fd);
-	if (intake->is_mapped) {
-		intake->position = lseek(fd, 0, SEEK_CUR);
+	hopper->is_mapped = can_map_and_splice(fd);
+	if (hopper->is_mapped) {
+		hopper->position = lseek(fd, 0, SEEK_CUR);
 		posix_fadvise(fd, 0, 0, POSIX_FADV_SEQUENTIAL);
 		return true;
 	}
-	intake->buffer = g_malloc(MOST_HELD);
+	hopper->buffer = g_malloc(MOST_HELD);
 	fcntl(fd, F_SETPIPE_SZ, INPUT_PIPE_BYTES);
 	return true;
 }
 
-static void unmap(Intake *intake)
+static void unmap(Hopper *hopper)
 {
-	if (intake->mapped_bytes > 0)
-		munmap(g_steal_pointer(&intake->buffer), intake->mapped_bytes);
-	intake->mapped_bytes = 0;
+	if (hopper->mapped_bytes > 0)
+		munmap(g_steal_pointer(&hopper->buffer), hopper->mapped_bytes);
+	hopper->mapped_bytes = 0;
 }
 
-void intake_close(Intake *intake)
+void hopper_close(Hopper *hopper)
 {
-	unmap(intake);
-	fd_close(&intake->fd);
-	g_clear_pointer(&intake->buffer, g_free);
+	unmap(hopper);
+	fd_close(&hopper->fd);
+	g_clear_pointer(&hopper->buffer, g_free);
 }
 
-bool intake_is_full(const Intake *intake)
+bool hopper_is_full(const Hopper *hopper)
 {
-	return intake->held.length == MOST_HELD;
+	return hopper->held.length == MOST_HELD;
 }
 
-static bool refuse_loss(const Intake *intake, GError **error)
+static bool refuse_loss(const Hopper *hopper, GError **error)
 {
 	return error_set(error, ERROR_INPUT, "%s was cut short, or its disk failed, while it was being read",
-			 intake->origin);
+			 hopper->origin);
 }
 
-static bool map_more(Intake *intake, GError **error)
+static bool map_more(Hopper *hopper, GError **error)
 {
 	struct stat status;
-	if (fstat(intake->fd, &status) < 0 || status.st_size < intake->position)
-		return refuse_loss(intake, error);
-	intake->ended = status.st_size == intake->position;
-	if (intake->ended)
+	if (fstat(hopper->fd, &status) < 0 || status.st_size < hopper->position)
+		return refuse_loss(hopper, error);
+	hopper->ended = status.st_size == hopper->position;
+	if (hopper->ended)
 		return true;
-	int64_t start = intake->position - (int64_t)intake->held.length;
-	int64_t end = MIN(MIN(intake->position + MAP_BYTES, start + MOST_HELD), status.st_size);
+	int64_t start = hopper->position - (int64_t)hopper->held.length;
+	int64_t end = MIN(MIN(hopper->position + MAP_BYTES, start + MOST_HELD), status.st_size);
 	int64_t base = start - start % sysconf(_SC_PAGESIZE);
-	unmap(intake);
+	unmap(hopper);
 	char *pages =
-		mmap(NULL, (size_t)(end - base), PROT_READ, MAP_SHARED | MAP_POPULATE, intake->fd, base);
+		mmap(NULL, (size_t)(end - base), PROT_READ, MAP_SHARED | MAP_POPULATE, hopper->fd, base);
 	if (pages == MAP_FAILED)
-		return error_set_errno(error, ERROR_INPUT, "cannot read %s", intake->origin);
-	intake->buffer = pages;
-	intake->mapped_bytes = (size_t)(end - base);
-	intake->held = (Span){ pages + (start - base), (size_t)(end - start) };
+		return error_set_errno(error, ERROR_INPUT, "cannot read %s", hopper->origin);
+	hopper->buffer = pages;
+	hopper->mapped_bytes = (size_t)(end - base);
+	hopper->held = (Span){ pages + (start - base), (size_t)(end - start) };
 	/* Whoever shares standard input sees it as read. */
-	lseek(intake->fd, intake->position = end, SEEK_SET);
+	lseek(hopper->fd, hopper->position = end, SEEK_SET);
 	return true;
 }
 
-bool intake_read(Intake *intake, GError **error)
+bool hopper_read(Hopper *hopper, GError **error)
 {
-	if (intake->is_mapped)
-		return map_more(intake, error);
-	Span *held = &intake->held;
-	if (held->text != intake->buffer)
-		held->text = memmove(intake->buffer, held->text, held->length);
+	if (hopper->is_mapped)
+		return map_more(hopper, error);
+	Span *held = &hopper->held;
+	if (held->text != hopper->buffer)
+		held->text = memmove(hopper->buffer, held->text, held->length);
 	ssize_t size =
-		read(intake->fd, intake->buffer + held->length, MIN(READ_BYTES, MOST_HELD - held->length));
+		read(hopper->fd, hopper->buffer + held->length, MIN(READ_BYTES, MOST_HELD - held->length));
 	if (size < 0)
 		return errno == EAGAIN || errno == EINTR ||
-		       error_set_errno(error, ERROR_INPUT, "cannot read %s", intake->origin);
+		       error_set_errno(error, ERROR_INPUT, "cannot read %s", hopper->origin);
 	held->length += (size_t)size;
-	intake->ended = size == 0;
+	hopper->ended = size == 0;
 	return true;
 }
 
@@ -128,7 +128,7 @@ static void leave_lost_page(int number)
 	raise(number);
 }
 
-bool intake_guard(const Intake *intake, bool (*work)(void *context), void *context, GError **error)
+bool hopper_guard(const Hopper *hopper, bool (*work)(void *context), void *context, GError **error)
 {
 	sigset_t bus;
 	sigemptyset(&bus);
@@ -139,7 +139,7 @@ bool intake_guard(const Intake *intake, bool (*work)(void *context), void *conte
 	sigjmp_buf landing;
 	if (sigsetjmp(landing, true)) {
 		escape = NULL;
-		return refuse_loss(intake, error);
+		return refuse_loss(hopper, error);
 	}
 	escape = &landing;
 	bool is_done = work(context);
