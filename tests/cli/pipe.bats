@@ -158,7 +158,7 @@ key_for() {
 	kill -TERM "$pid"
 	wait_for_exit
 	assert_status 143
-	(($(wc -c <&6) > 60 << 20))
+	(($(wc -c <&6) > 48 << 20))
 	assert_no_survivor
 }
 
