@@ -77,6 +77,13 @@ static bool check_graph(const Flow *flow, GError **error)
 	return dag_close(dag, &culprit, error) || flow_blame(flow, flow_task(flow, culprit)->line, error);
 }
 
+static bool is_json(const char *text, const char *origin)
+{
+	const char *extension = strrchr(origin, '.');
+	char first = text[strspn(text, " \t\r\n")];
+	return first == '{' || first == '[' || (extension && g_ascii_strcasecmp(extension, ".json") == 0);
+}
+
 Flow *flow_parse(const char *text, const char *origin, GError **error)
 {
 	g_autoptr(Flow) flow = g_new(Flow, 1);
@@ -87,8 +94,7 @@ Flow *flow_parse(const char *text, const char *origin, GError **error)
 	};
 	g_array_set_clear_func(flow->tasks, (GDestroyNotify)definition_clear);
 	flow->origin = flow_keep(flow, origin);
-	char first = text[strspn(text, " \t\r\n")];
-	bool is_sound = (first == '{' || first == '[' ? json_file_read : text_file_read)(flow, text, error) &&
+	bool is_sound = (is_json(text, origin) ? json_file_read : text_file_read)(flow, text, error) &&
 			settle_ids(flow, error) && check_graph(flow, error);
 	return is_sound ? g_steal_pointer(&flow) : NULL;
 }

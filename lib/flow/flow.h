@@ -22,8 +22,8 @@ typedef struct Flow {
 	GStringChunk *strings;
 } Flow;
 
-/* Reads UTF-8. It is JSON if it begins as JSON does. Every failure is an ERROR_INPUT that names `origin`,
- * and the line where there is one. */
+/* Reads UTF-8. It is JSON if it begins as JSON does, or `origin` ends in .json. Every failure is an
+ * ERROR_INPUT that names `origin`, and the line where there is one. */
 Flow *flow_parse(const char *text, const char *origin, GError **error);
 /* Accepts NULL. */
 void flow_free(Flow *flow);

@@ -49,8 +49,11 @@ static bool read_parameters(Sketch *sketch, json_t *parameters, GError **error)
 	for (void *at = json_object_iter(parameters); at; at = json_object_iter_next(parameters, at)) {
 		const json_t *value = json_object_iter_value(at);
 		g_autofree char *text = json_value_text(value);
-		if (!json_is_null(value) &&
-		    !sketch_add_parameter(sketch, json_object_iter_key(at), text,
+		/* Left out, it would take the process's default, which for a filter may be everything. */
+		if (json_is_null(value))
+			return error_set(error, ERROR_INPUT,
+					 "a parameter is null: give it a value, or leave it out");
+		if (!sketch_add_parameter(sketch, json_object_iter_key(at), text,
 					  json_is_string(value) ? FORM_TEXT : FORM_JSON, error))
 			return false;
 	}

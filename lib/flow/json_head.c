@@ -20,6 +20,9 @@ char *json_value_text(const json_t *value)
 	else
 		json_append(text, value);
 	free(brief);
+	/* Programs that hold every number as a float write 3 as 3.0. */
+	if (json_is_real(value) && g_str_has_suffix(text->str, ".0"))
+		g_string_truncate(text, text->len - strlen(".0"));
 	return g_string_free(text, false);
 }
 

@@ -17,14 +17,25 @@ void roster_free(Roster *roster)
 	g_free(roster);
 }
 
-bool roster_add(const Entry *entry, void *context, GError **error G_GNUC_UNUSED)
+void roster_add(Roster *roster, const Entry *entry)
 {
-	Roster *roster = context;
 	Entry copy = *entry;
 	copy.records = g_string_chunk_insert_len(roster->records, entry->records, (gssize)entry->size);
 	g_array_append_val(roster->entries, copy);
 	dag_add_record(roster->dag, copy.records);
+}
+
+static bool visit(const Entry *entry, void *roster, GError **error G_GNUC_UNUSED)
+{
+	roster_add(roster, entry);
 	return true;
+}
+
+Roster *roster_of_manifest(Manifest *manifest, GError **error)
+{
+	g_autoptr(Roster) roster = roster_new();
+	manifest_visit(manifest, visit, roster, NULL);
+	return dag_close(roster->dag, NULL, error) ? g_steal_pointer(&roster) : NULL;
 }
 
 const Entry *roster_entry(const Roster *roster, guint task)

@@ -15,8 +15,10 @@ Roster *roster_new(void);
 void roster_free(Roster *roster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)
 
-/* Copies the next entry. It is an EntryVisitor that never fails. Close the dag after the last. */
-bool roster_add(const Entry *entry, void *roster, GError **error);
+/* Of a whole manifest of which nothing is taken, with its dag closed. */
+Roster *roster_of_manifest(Manifest *manifest, GError **error);
+/* Copies the next entry. Close the dag after the last. */
+void roster_add(Roster *roster, const Entry *entry);
 const Entry *roster_entry(const Roster *roster, guint task);
 
 /* For each task, how long the longest path from its start takes, given past_durations or NULL. A task that

@@ -64,7 +64,8 @@ const char *field_nearest(const char *key)
 {
 	Suggestion suggestion = { .typed = key };
 	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-		suggestion_offer(&suggestion, fields[i].name);
+		if (ABS((gssize)strlen(key) - (gssize)strlen(fields[i].name)) <= MOST_EDITS)
+			suggestion_offer(&suggestion, fields[i].name);
 	return suggestion.distance <= MOST_EDITS ? suggestion.nearest : NULL;
 }
 

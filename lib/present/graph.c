@@ -185,7 +185,9 @@ static bool check_can_be_listed(const Dag *dag, GError **error)
 /* JSON keeps the file's order, and text one in which a single thread could run the tasks. */
 static bool put_tasks(Rehearsal *rehearsal, GError **error)
 {
-	g_autoptr(Schedule) schedule = schedule_new(rehearsal->roster->dag, NULL, NULL);
+	const GArray *weights = rehearsal->plan->weights;
+	g_autoptr(Schedule) schedule = schedule_new(
+		rehearsal->roster->dag, weights->len ? (const double *)weights->data : NULL, NULL);
 	Turn turn;
 	for (guint node = 0; schedule_next(schedule, true, &turn); node++) {
 		if (!put_task(rehearsal, rehearsal->sheet.json ? node : turn.task, error))
@@ -197,9 +199,8 @@ static bool put_tasks(Rehearsal *rehearsal, GError **error)
 
 bool present_graph(Plan *plan, bool json, GError **error)
 {
-	g_autoptr(Roster) roster = roster_new();
-	if (!manifest_visit(plan->manifest, roster_add, roster, error) ||
-	    !dag_close(roster->dag, NULL, error) || (json && !check_can_be_listed(roster->dag, error)))
+	g_autoptr(Roster) roster = roster_of_manifest(plan->manifest, error);
+	if (!roster || (json && !check_can_be_listed(roster->dag, error)))
 		return false;
 	if (json)
 		printf("{\"threads\": %" PRId64 ", \"tasks\": ", plan->scope.options->threads);

@@ -1,7 +1,6 @@
 #include "runner/graph.h"
 
 #include "flow/result.h"
-#include "flow/roster.h"
 #include "flow/schedule.h"
 #include "runner/attempt.h"
 #include "runner/feed.h"
@@ -124,11 +123,9 @@ static bool find_priorities(Runner *runner, const Roster *roster, double **prior
 	if (options->order != ORDER_LONGEST_FIRST)
 		return true;
 	/* The store is the journal's while that has anything to write. */
-	bool has_past = options->name && journal_flush(runner->journal);
-	g_autoptr(GHashTable) durations =
-		has_past ? past_durations(runner->store, options->name, error) : NULL;
-	*priorities = roster_priorities(roster, durations);
-	return durations || !has_past;
+	Store *past = journal_flush(runner->journal) ? runner->store : NULL;
+	*priorities = graph_priorities(roster, past, options->name, error);
+	return *priorities != NULL;
 }
 
 static void watch(Runner *runner, const Roster *roster, const double *priorities)
@@ -153,7 +150,7 @@ void graph_run(Runner *runner)
 	g_autoptr(Roster) roster = roster_new();
 	g_autofree double *priorities = NULL;
 	for (Entry entry; manifest_take(runner->plan->manifest, &entry);)
-		roster_add(&entry, roster, NULL);
+		roster_add(roster, &entry);
 	if (graph_void_result(runner->options, &error) && dag_close(roster->dag, NULL, &error) &&
 	    find_priorities(runner, roster, &priorities, &error))
 		watch(runner, roster, priorities);

@@ -1,6 +1,7 @@
 /* `flow`: a task file as the source of a run's tasks. For this folder only. */
 #pragma once
 
+#include "flow/roster.h"
 #include "runner/state.h"
 
 /* Reads the task file, and lets the options adopt its name and settings. It asks no server. */
@@ -12,6 +13,9 @@ void graph_free(struct Flow *flow);
  * what plan->ledger has on it. Its record is its name and then its whole definition, so that a resume needs
  * neither the file nor the server's lists. `past` may be NULL. */
 bool graph_plan(Plan *plan, Store *past, GError **error);
+
+/* roster_priorities, by the earlier runs of that name. `past` and `name` may be NULL. */
+double *graph_priorities(const Roster *roster, Store *past, const char *name, GError **error);
 
 /* Runs the manifest's tasks, as tasks_run does. */
 void graph_run(Runner *runner);

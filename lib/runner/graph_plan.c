@@ -146,7 +146,20 @@ static bool claim_tasks(const Planning *planning, GError **error)
 	return true;
 }
 
-bool graph_plan(Plan *plan, Store *past G_GNUC_UNUSED, GError **error)
+/* A real run does this when its tasks begin, so that a resume does too. */
+static bool weigh_for_dry_run(Plan *plan, Store *past, GError **error)
+{
+	const Options *options = plan->scope.options;
+	if (!options->dry_run || options->order != ORDER_LONGEST_FIRST)
+		return true;
+	g_autoptr(Roster) roster = roster_of_manifest(plan->manifest, error);
+	g_autofree double *priorities = roster ? graph_priorities(roster, past, options->name, error) : NULL;
+	if (priorities)
+		g_array_append_vals(plan->weights, priorities, roster->entries->len);
+	return priorities != NULL;
+}
+
+bool graph_plan(Plan *plan, Store *past, GError **error)
 {
 	g_autoptr(Binder) binder = binder_new(&plan->scope);
 	g_autoptr(GString) record = g_string_new(NULL);
@@ -159,5 +172,11 @@ bool graph_plan(Plan *plan, Store *past G_GNUC_UNUSED, GError **error)
 	for (guint i = 0; i < planned->len; i++)
 		manifest_add(plan->manifest, &g_array_index(planned, Planned, i).entry);
 	g_array_set_size(plan->flow->tasks, 0);
-	return true;
+	return weigh_for_dry_run(plan, past, error);
+}
+
+double *graph_priorities(const Roster *roster, Store *past, const char *name, GError **error)
+{
+	g_autoptr(GHashTable) durations = past && name ? past_durations(past, name, error) : NULL;
+	return past && name && !durations ? NULL : roster_priorities(roster, durations);
 }

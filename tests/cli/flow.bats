@@ -141,6 +141,10 @@ result_columns() {
 	flow -j 1 --name n --order longest-first
 	assert_output 'did head' 'did long' 'did tail'
 	sql "UPDATE tasks SET finished = started + CASE element WHEN 'long' THEN 9000 ELSE 4000 END"
+	flow --name n --order longest-first --dry-run
+	assert_equal "${lines[0]}" '# long'
+	flow --order longest-first --dry-run
+	assert_equal "${lines[0]}" '# head'
 	flow -j 1 --name n --order longest-first
 	assert_output 'did long' 'did head' 'did tail'
 	sql "UPDATE tasks SET finished = started + CASE element WHEN 'long' THEN 9000 WHEN 'head' THEN 1 ELSE 10000 END"

@@ -120,10 +120,10 @@ static void json_takes_numbers_for_ids_and_values_and_keeps_notes(void **state G
 	assert_reads("{`metadata`: {`tasks`: [1], `x`: `\\`tasks\\` [`}, `tasks`: [{`id`: 7, `instance`: "
 		     "`a`, `process`: `P`,"
 		     "`owner`: `me`, `comment`: ``, `stage`: null, `timeout`: 0, `parameters`: {`a`: 0.1, "
-		     "`b`: 20, `c`: null}},"
+		     "`b`: 20, `c`: 3.0}},"
 		     "{`ID`: `x,y`, `command`: [`sleep`, 1], `predecessors`: [7], `safe_retry`: false}], "
 		     "`version`: [2]}",
-		     "7: P a=<0.1> b=<20>\nx,y: run <sleep> <1> after<7> flags1\n");
+		     "7: P a=<0.1> b=<20> c=<3>\nx,y: run <sleep> <1> after<7> flags1\n");
 }
 
 static void a_stage_with_no_task_does_not_break_the_order(void **state G_GNUC_UNUSED)
@@ -192,6 +192,7 @@ static void bad_json_is_refused_with_its_line(void **state G_GNUC_UNUSED)
 		  "f:1: unknown key \"depends_on\"; did you mean pred" },
 		{ "{`tasks`: [{`shell`: `a`, `timout`: 1}]}",
 		  "f:1: unknown key \"timout\"; did you mean timeout" },
+		{ "{`tasks`: [{`shell`: `a`, `parameters`: {`p`: null}}]}", "f:1: a parameter is null" },
 		{ "{`tasks`: [{`shell`: [`a`]}]}", "f:1: shell: it must be a single value" },
 		{ "{`tasks`: [{`command`: [[`a`]]}]}", "f:1: command: it must hold only strings" },
 		{ "{`tasks`: [{`shell`: `a`}], `settings`: {`stage_oder`: []}}",
