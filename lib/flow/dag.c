@@ -165,7 +165,7 @@ static guint end_of(const Dag *dag, const Edge *edge, bool waiting_end)
 static Side index_edges(const Dag *dag, bool by_waiting_end)
 {
 	const Edge *edges = (const Edge *)dag->edges->data;
-	Side side = { g_new0(guint, dag_node_count(dag) + 1), g_new(guint, dag->edges->len + 1) };
+	Side side = { g_new0(guint, dag_node_count(dag) + 1), g_new0(guint, dag->edges->len + 1) };
 	for (guint i = 0; i < dag->edges->len; i++)
 		side.starts[end_of(dag, &edges[i], by_waiting_end)]++;
 	for (guint node = 0; node < dag_node_count(dag); node++)
