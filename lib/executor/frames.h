@@ -11,6 +11,7 @@ void frames_append_start(GString *out, Wiring wiring, const Command *command, co
 typedef union {
 	FrameExit exit;
 	FrameBeat beat;
+	char beat_with_line_end[sizeof(FrameBeat) + 1];
 } FramePayload;
 
 /* A task's bytes come in pieces as they arrive, and any other frame whole. */

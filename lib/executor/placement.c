@@ -79,7 +79,8 @@ static bool check(const GPtrArray *options, GError **error)
 static void read_nodes(GArray *nodes, const char *counts)
 {
 	for (char *at = (char *)counts; at && g_ascii_isdigit(*at); at += strspn(at, "),")) {
-		Node node = { .cpus = MIN(g_ascii_strtoll(at, &at, 10), G_MAXINT32) };
+		int64_t cpus = g_ascii_strtoll(at, &at, 10);
+		Node node = { .cpus = MIN(cpus, G_MAXINT32) };
 		int64_t repeats = g_str_has_prefix(at, "(x") ? g_ascii_strtoll(at + 2, &at, 10) : 1;
 		for (; repeats > 0 && nodes->len < MOST_NODES; repeats--)
 			g_array_append_val(nodes, node);

@@ -144,7 +144,7 @@ static char *judge_exit(const Thread *thread)
 	/* A descendant that holds the output may still be reading. */
 	bool left_input = thread->process.must_read_input && !exit->holds_output &&
 			  thread->link->kind->unread(thread->link) > 0;
-	return left_input ? g_strdup("exited with part of its input unread") : NULL;
+	return left_input ? g_strdup("exited with input unread") : NULL;
 }
 
 static void begin(Thread *thread);

@@ -31,7 +31,7 @@ enum {
 	WATCH_CHANNEL = 0,
 	WATCH_SIGNALS = TASK_FDS,
 	WATCH_NOTIFY,
-	WATCH_INTAKE,
+	WATCH_SPOUT,
 	WATCHES,
 };
 
@@ -150,7 +150,7 @@ static void settle(Keeper *keeper, bool has_descendants)
 		return;
 	exit->has_descendants = has_descendants;
 	exit->holds_output = holds_output;
-	exit->input_read = keeper->node ? intake_read(&keeper->node->intake) : 0;
+	exit->input_read = keeper->node ? spout_read(&keeper->node->spout) : 0;
 	channel_send(&keeper->channel, FRAME_EXIT, exit, sizeof *exit);
 	keeper->exit_sent = true;
 	if (has_descendants || holds_output)
@@ -183,7 +183,7 @@ static bool wire(Keeper *keeper, const char *input, int fds[TASK_FDS])
 		return false;
 	memcpy(fds, keeper->theirs, sizeof keeper->theirs);
 	if (keeper->wiring == WIRING_FED || keeper->wiring == WIRING_WORKER)
-		fds[STDIN_FILENO] = intake_open(&keeper->node->intake);
+		fds[STDIN_FILENO] = spout_open(&keeper->node->spout);
 	else if (fds[STDIN_FILENO] < 0)
 		fds[STDIN_FILENO] = keeper->null;
 	return fds[STDIN_FILENO] >= 0;
@@ -348,7 +348,7 @@ static void wait_for_events(const Keeper *keeper, struct pollfd watches[WATCHES]
 	watches[TASK_REPORT_FD] = (struct pollfd){ keeper->ours[TASK_REPORT_FD], reports, 0 };
 	watches[WATCH_SIGNALS] = (struct pollfd){ keeper->signals, POLLIN, 0 };
 	watches[WATCH_NOTIFY] = (struct pollfd){ keeper->listener, POLLIN, 0 };
-	watches[WATCH_INTAKE] = (struct pollfd){ node ? intake_blocked_on(&node->intake) : -1, POLLOUT, 0 };
+	watches[WATCH_SPOUT] = (struct pollfd){ node ? spout_blocked_on(&node->spout) : -1, POLLOUT, 0 };
 	int until_beat = node ? ms_until(node_wake_at_ms(node)) : -1;
 	poll(watches, WATCHES, node && (timeout < 0 || until_beat < timeout) ? until_beat : timeout);
 }
@@ -374,8 +374,8 @@ static void turn(Keeper *keeper)
 
 	struct pollfd watches[WATCHES];
 	wait_for_events(keeper, watches, timeout);
-	if (watches[WATCH_INTAKE].revents)
-		intake_flush(&keeper->node->intake);
+	if (watches[WATCH_SPOUT].revents)
+		spout_flush(&keeper->node->spout);
 	relay_ready(keeper, watches);
 	if (watches[WATCH_NOTIFY].revents)
 		notify_serve(keeper->listener, keeper->theirs[TASK_REPORT_FD]);

@@ -106,10 +106,10 @@ bool node_take(Node *node, const FrameHeader *header, const char *payload)
 	if (header->type == FRAME_SHARE)
 		return keep_share(node, payload, header->size);
 	if (header->type == FRAME_INPUT)
-		return intake_add(&node->intake, payload, header->size) ||
+		return spout_add(&node->spout, payload, header->size) ||
 		       complain("cannot keep the input", "");
 	if (header->type == FRAME_INPUT_END) {
-		intake_end(&node->intake);
+		spout_end(&node->spout);
 	} else {
 		FrameBeat beat;
 		memcpy(&beat, payload, sizeof beat);
@@ -131,7 +131,7 @@ void node_heard(Node *node)
 
 void node_end_task(Node *node)
 {
-	intake_close(&node->intake);
+	spout_close(&node->spout);
 	node->awaits_main = true;
 }
 
@@ -149,10 +149,10 @@ void node_beat(Node *node)
 {
 	int64_t now = now_ms();
 	bool is_due = node->owes_beat || node->channel->has_news || now >= next_beat_at_ms(node) ||
-		      node->intake.taken - node->last_beat.input_taken >= INPUT_RECEIPT_SIZE;
+		      node->spout.taken - node->last_beat.input_taken >= INPUT_RECEIPT_SIZE;
 	if (!is_due && !node->owes_reply)
 		return;
-	FrameBeat beat = { now, node->intake.taken, !is_due };
+	FrameBeat beat = { now, node->spout.taken, !is_due };
 	if (is_due)
 		node->last_beat = beat;
 	char line[sizeof beat + 1] = { [sizeof beat] = (char)('\n' ^ NODE_MASK) };

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "keeper/channel.h"
-#include "keeper/intake.h"
+#include "keeper/spout.h"
 
 typedef struct {
 	Channel *channel;
-	Intake intake;
+	Spout spout;
 	int64_t lease_ms;
 	int64_t lease_ends_at_ms;
 	FrameBeat last_beat;

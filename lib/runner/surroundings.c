@@ -52,7 +52,8 @@ int surroundings_capacity(const Options *options)
 		return (int)requests_capacity(options->output_file ? spare / 2 : spare);
 	bool is_remote = options->launcher == LAUNCHER_SLURM;
 	int64_t descriptors_per_thread = 1 + (is_remote || options_have_workers(options) ? TASK_FDS : 0) +
-					 (options->output_file ? 1 : 0);
+					 (options->output_file ? 1 : 0) +
+					 (options->verb == VERB_PIPE ? 2 + is_remote : 0);
 	int64_t capacity = spare / descriptors_per_thread;
 
 	int64_t processes = INT64_MAX;

@@ -5,8 +5,8 @@
 #   scripts/lib/cluster.sh --check     succeeds where that can be done
 #
 # Cluster and command share a network and process ids of their own, so nothing else
-# can reach the daemons, and they end with the command. $SLURM_CONF names the configuration, and NODE.pid
-# beside it holds each node's slurmd.
+# can reach the daemons, and they end with the command. $TEST_CLUSTER is a folder with their logs, and with
+# NODE.pid for each node's slurmd.
 
 set -euo pipefail
 
@@ -65,7 +65,7 @@ start_cluster() {
 	# With no second address, Slurm's lookups find not even 127.0.0.1.
 	ip address add 127.0.0.2/8 dev lo
 	unset "${!SLURM_@}"
-	export SLURM_CONF=$1/slurm.conf
+	export TEST_CLUSTER=$1 SLURM_CONF=$1/slurm.conf
 	write_configuration "$1" >"$SLURM_CONF"
 	mkdir "$1"/{state,n1,n2}
 	env -i SLURM_CONF="$SLURM_CONF" setsid -f /usr/sbin/slurmctld -D -c &>"$1/controller.log"

@@ -1,1 +1,1 @@
-units = {'report': executor}
+units = {'frames': executor, 'placement': executor, 'report': executor}

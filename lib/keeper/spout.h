@@ -16,20 +16,20 @@ typedef struct {
 	size_t to;
 	uint64_t written; /* for this task */
 	uint64_t taken;   /* written or dropped, for all tasks */
-} Intake;
+} Spout;
 
-/* Returns the task's end, which stays the intake's, or -1 with errno set. */
-int intake_open(Intake *intake);
+/* Returns the task's end, which stays the spout's, or -1 with errno set. */
+int spout_open(Spout *spout);
 /* Drops what is left. */
-void intake_close(Intake *intake);
+void spout_close(Spout *spout);
 
 /* While it is closed the bytes are dropped. Fails only for want of memory. */
-bool intake_add(Intake *intake, const char *bytes, size_t size);
-void intake_end(Intake *intake);
+bool spout_add(Spout *spout, const char *bytes, size_t size);
+void spout_end(Spout *spout);
 
-/* The descriptor that must become writable for intake_flush to get further, or -1. */
-int intake_blocked_on(const Intake *intake);
-void intake_flush(Intake *intake);
+/* The descriptor that must become writable for spout_flush to get further, or -1. */
+int spout_blocked_on(const Spout *spout);
+void spout_flush(Spout *spout);
 
 /* How much the task has read. */
-uint64_t intake_read(const Intake *intake);
+uint64_t spout_read(const Spout *spout);
