@@ -112,9 +112,11 @@ static void take_greeting(Srun *srun, const char *rest)
 	}
 	g_string_free(g_steal_pointer(&srun->line), true);
 	g_string_truncate(srun->words, 0);
-	/* Told to stop, srun kills the keeper before that can stop its task. The end of input is gentler. */
-	tether_set_manner(srun->tether, (FrameManner){ SIGTERM, CANCEL_GRACE_MS,
-						       sruns_doubt_us(srun->all) / G_TIME_SPAN_MILLISECOND });
+	/* From now on the end of input comes first: a signal to srun would kill the keeper before that could
+	 * stop its task. If that fails the node is lost. On TERM srun would wait for it, whereas on KILL a
+	 * helper of srun's own has the controller end the job. */
+	int64_t linger_ms = sruns_doubt_us(srun->all) / G_TIME_SPAN_MILLISECOND;
+	tether_set_manner(srun->tether, (FrameManner){ SIGKILL, CANCEL_GRACE_MS, linger_ms, true });
 	srun->events->greeted(srun->context, g_intern_string(fields[2]), g_intern_string(fields[1]));
 }
 
@@ -250,7 +252,7 @@ Srun *srun_start(Sruns *all, int thread, const SrunEvents *events, void *context
 	g_autoptr(GString) words = g_string_new(NULL);
 	g_autoptr(GString) variables = g_string_new(NULL);
 	write_command(all, thread, words);
-	tether_set_manner(srun->tether, (FrameManner){ SIGTERM, CANCEL_GRACE_MS, 0 });
+	tether_set_manner(srun->tether, (FrameManner){ .stop_signal = SIGTERM, .grace_ms = CANCEL_GRACE_MS });
 	tether_start(srun->tether, &(Command){ words, variables }, NULL);
 	pipes_listen(srun->pipes, true, false);
 	return srun;

@@ -90,7 +90,8 @@ typedef struct {
 typedef struct {
 	int64_t stop_signal;
 	int64_t grace_ms;
-	int64_t linger_ms; /* how long it may take to end by itself once the channel has closed */
+	int64_t linger_ms;   /* how long it may take to end by itself once the channel has closed */
+	int64_t signals_one; /* while its own process lives, only that gets the stop signal */
 } FrameManner;
 
 /* The keeper may work until LEASE_MS after the `sent_at_ms` that main last sent back. So however late frames

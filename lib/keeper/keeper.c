@@ -218,7 +218,10 @@ static void stop(Keeper *keeper)
 	if (!keeper->busy || keeper->kill_at_ms)
 		return;
 	keeper->kill_at_ms = now_ms() + keeper->manner.grace_ms;
-	tree_signal((int)keeper->manner.stop_signal, keeper->pid, NULL, NULL);
+	if (keeper->manner.signals_one && keeper->pid)
+		kill(keeper->pid, (int)keeper->manner.stop_signal);
+	else
+		tree_signal((int)keeper->manner.stop_signal, keeper->pid, NULL, NULL);
 	reap(keeper);
 }
 

@@ -26,8 +26,7 @@ at_least_a_second() {
 falls_silent() {
 	start partrun run -e a --node-timeout "$limit" --grace 50ms --retries 1 --retry-delay 1ms --shell "$LOCKS"
 	wait_until test -e up
-	# shellcheck disable=SC2046
-	kill -STOP $(sruns)
+	pkill -STOP --exact --parent "$(pgrep --parent "$pid")" srun
 	WAIT_LIMIT=40 wait_until assert_states completed
 	wait_for_exit
 	assert_status 0

@@ -25,11 +25,3 @@ job_states() {
 assert_nothing_left() {
 	assert_no_survivor && prints '' job_states
 }
-
-# sruns: the pids of the test's srun processes.
-sruns() {
-	local pid
-	for pid in $(survivors); do
-		[[ $(ps -o comm= -p "$pid") != srun ]] || echo "$pid"
-	done
-}
