@@ -292,8 +292,7 @@ static void fail(Transfer *transfer, CURLcode code)
 	long os_error = transfer->hop.os_error;
 	if (!os_error && code == CURLE_COULDNT_CONNECT)
 		libcurl.get(transfer->easy, CURLINFO_OS_ERRNO, &os_error);
-	bool no_room =
-		os_error == EMFILE || os_error == ENFILE || os_error == ENOBUFS || os_error == EADDRNOTAVAIL;
+	bool no_room = failure_is_lack_of_room((int)os_error, transfer->detail);
 	g_autofree char *cause = failure_describe(code, (int)os_error, transfer->detail);
 	finish(transfer,
 	       failure_would_recur(code) ? TRANSFER_REFUSED

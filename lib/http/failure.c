@@ -1,6 +1,10 @@
 #include "http/failure.h"
 
+#include <errno.h>
 #include <string.h>
+
+/* libcurl reports this as a name that was not found, and only its text tells the two apart. */
+#define NO_RESOLVER "thread failed to start"
 
 typedef struct {
 	CURLcode code;
@@ -43,9 +47,20 @@ bool failure_would_recur(CURLcode code)
 	return find(code).recurs;
 }
 
+bool failure_is_lack_of_room(int os_error, const char *detail)
+{
+	return os_error == EMFILE || os_error == ENFILE || os_error == ENOBUFS || os_error == EADDRNOTAVAIL ||
+	       strstr(detail, NO_RESOLVER);
+}
+
 char *failure_describe(CURLcode code, int os_error, const char *detail)
 {
+	if (strstr(detail, NO_RESOLVER))
+		return g_strdup("could not start a thread to look up the host's name");
 	Failure failure = find(code);
-	const char *more = os_error ? g_strerror(os_error) : failure.has_detail ? detail : "";
+	char room[CURL_ERROR_SIZE];
+	const char *more = os_error             ? strerror_r(os_error, room, sizeof room)
+			   : failure.has_detail ? detail
+						: "";
 	return g_strconcat(failure.text, *more ? ": " : "", more, NULL);
 }

@@ -17,9 +17,10 @@
 	X(curl_easy_strerror)                                                                                \
 	X(curl_multi_init)                                                                                   \
 	X(curl_multi_cleanup)                                                                                \
-	X(curl_multi_add_handle) X(curl_multi_remove_handle) X(curl_multi_socket_action)                     \
-		X(curl_multi_info_read) X(curl_share_init) X(curl_share_cleanup) X(inflateInit2_) X(inflate) \
-			X(inflateReset) X(inflateEnd)
+	X(curl_multi_add_handle)                                                                             \
+	X(curl_multi_remove_handle)                                                                          \
+	X(curl_multi_socket_action) X(curl_multi_info_read) X(curl_share_init) X(curl_share_cleanup)         \
+		X(inflateInit2_) X(inflate) X(inflateReset) X(inflateEnd)
 
 typedef struct {
 #define MEMBER(name) __typeof__(name) *(name);

@@ -5,8 +5,12 @@
 
 #include <string.h>
 
-#define EACH_HEADER(header, all)                                                                             \
-	(char *header = (all)->str; (header) < (all)->str + (all)->len; (header) += strlen(header) + 1)
+/* The header after this one, or with NULL the first. NULL after the last. */
+static const char *next_header(const GString *all, const char *header)
+{
+	const char *next = header ? header + strlen(header) + 1 : all->str;
+	return next < all->str + all->len ? next : NULL;
+}
 
 void outgoing_init(Outgoing *outgoing)
 {
@@ -39,9 +43,8 @@ void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body)
 	g_string_assign(outgoing->method, request->method);
 	url_assign(outgoing->url, request->url->str);
 	g_string_truncate(outgoing->headers, 0);
-	for
-		EACH_HEADER(header, request->headers)
-	add_header(outgoing->headers, header);
+	for (const char *header = NULL; (header = next_header(request->headers, header));)
+		add_header(outgoing->headers, header);
 	g_bytes_unref(outgoing->body);
 	outgoing->body = body;
 }
@@ -82,10 +85,9 @@ void outgoing_redirect(Outgoing *outgoing, int status, const char *url)
 	}
 	g_autoptr(GString) headers = g_steal_pointer(&outgoing->headers);
 	outgoing->headers = g_string_new(NULL);
-	for
-		EACH_HEADER(header, headers)
-	if (goes_along(header, same_origin, outgoing->body))
-		g_string_append_len(outgoing->headers, header, (gssize)strlen(header) + 1);
+	for (const char *header = NULL; (header = next_header(headers, header));)
+		if (goes_along(header, same_origin, outgoing->body))
+			g_string_append_len(outgoing->headers, header, (gssize)strlen(header) + 1);
 }
 
 static void list_header(GArray *list, const char *header)
@@ -96,9 +98,8 @@ static void list_header(GArray *list, const char *header)
 static struct curl_slist *list_headers(Outgoing *outgoing, bool uploads)
 {
 	GArray *list = g_array_set_size(outgoing->list, 0);
-	for
-		EACH_HEADER(header, outgoing->headers)
-	list_header(list, header);
+	for (const char *header = NULL; (header = next_header(outgoing->headers, header));)
+		list_header(list, header);
 	/* Or libcurl would make up a type, wait a second for leave to send, and send again after a 417. */
 	if (uploads) {
 		list_header(list, "Content-Type:");

@@ -116,8 +116,10 @@ static bool add_body(RequestForm *form, const Glossary *glossary, GError **error
 					  "--body: %s is not text: to send it as it is, give its "
 					  "Content-Type with --header",
 					  options->body + 1);
-	if (!text)
-		return error_set(error, ERROR_INPUT, "--body: %s", failure->message);
+	if (!text) {
+		g_propagate_prefixed_error(error, g_steal_pointer(&failure), "--body: ");
+		return false;
+	}
 	const char *type = given ? given : type_of_body(text);
 	form->request.body = g_string_new(NULL);
 	form->body = parse(glossary, text, context_of_type(type), error);
