@@ -229,8 +229,7 @@ static void settle_for_blocks(const Search *search, Span row, Dialect *dialect)
 		dialect->quoting = QUOTES_ARE_TEXT;
 }
 
-/* With no name to look for, a title can only be suspected: it is a phrase or stands apart, above wider rows.
- */
+/* A title is a phrase or stands apart, above rows that are wider or name the column again. */
 static bool looks_like_title(const Search *search, Span row)
 {
 	Search below = *search;
@@ -240,8 +239,12 @@ static bool looks_like_title(const Search *search, Span row)
 	if (cells.filled == 1 && cells.first_filled == 1 &&
 	    (cells.count > 1 || memchr(content.text, ' ', content.length)))
 		return wider_row(below, 1).length > 0;
-	if (!peek(&below, &next) || !is_empty(&below, next) ||
-	    (next = wider_row(below, cells.count)).length == 0)
+	if (!peek(&below, &next) || !is_empty(&below, next) || !skip_empty_rows(&below, &next))
+		return false;
+	if (cells.count > 1 && read_cells(&search->probe, next, search->layout->name).column)
+		return true;
+	next = wider_row(below, cells.count);
+	if (next.length == 0)
 		return false;
 	/* Decimal commas make a row seem wider than it is. */
 	for (const char *separator = cells.separators; *separator; separator++) {
@@ -256,8 +259,8 @@ static bool check_no_title(const Search *search, Span row, GError **error)
 {
 	return search->layout->format == FORMAT_LINES || !looks_like_title(search, row) ||
 	       refuse_row(search, error,
-			  "looks like a title, as rows below it have more columns; remove what is above the "
-			  "header, or say --format lines if this is the header");
+			  "looks like a title; remove what is above the header, or say --format lines if "
+			  "this is the header");
 }
 
 static bool check_encoding(const Layout *layout, Span text, GError **error)
@@ -377,7 +380,8 @@ static HeadStatus read_header(Search *search, Span row, Head *head, GError **err
 	if (name && (!cells.column || cells.filled < 2))
 		skip_title(search);
 	peek(search, &row);
-	if (!name && !check_no_title(search, row, error))
+	bool is_candidate = !name || read_cells(&search->probe, row, name).column;
+	if (is_candidate && !check_no_title(search, row, error))
 		return HEAD_REFUSED;
 	if (!settle_dialect(search, row, &head->dialect, error))
 		return name && search->may_grow ? HEAD_NOT_FOUND : HEAD_REFUSED;

@@ -61,11 +61,12 @@ static void data_is_never_passed_over_for_a_title(void **state G_GNUC_UNUSED)
 	assert_head(&BY_FIRST, "\nA,1\n", ',', 1, 0, "");
 }
 
-static void a_title_is_refused_where_no_name_shows_the_header(void **state G_GNUC_UNUSED)
+static void a_title_that_could_be_the_header_is_refused(void **state G_GNUC_UNUSED)
 {
 	assert_refused(&BLOCKS, "Sales report\nDay,Customer\n", "title");
 	assert_refused(&BY_SECOND, "Sales,,\nDay,Customer,Sum\n", "title");
 	assert_refused(&BY_SECOND, "Sales, 2026\n\nDay,Customer,Sum\n", "title");
+	assert_refused(&BY_NAME, "Customer, 2026\n\nDay,Customer\n1,A\n", "title");
 	assert_refused(&BY_FIRST, "Sales report\nA,1\n", "title");
 	assert_head(&BLOCKS, "Full name\nAda Byron\n", ',', 0, 0, "Full name\n");
 	assert_head(&BY_SECOND, ",Sum\n1,2\n", ',', 2, 0, ",Sum\n");
@@ -97,7 +98,7 @@ int main(void)
 		cmocka_unit_test(a_name_settles_the_separator_and_the_column),
 		cmocka_unit_test(what_stands_above_the_header_is_passed_over),
 		cmocka_unit_test(data_is_never_passed_over_for_a_title),
-		cmocka_unit_test(a_title_is_refused_where_no_name_shows_the_header),
+		cmocka_unit_test(a_title_that_could_be_the_header_is_refused),
 		cmocka_unit_test(a_separator_that_the_first_row_leaves_open_is_asked_for),
 		cmocka_unit_test(what_is_not_rows_of_bytes_is_refused),
 	};
