@@ -43,7 +43,7 @@ static bool name_task(Flow *flow, guint index, GHashTable *ids, GError **error)
 /* RushTI writes 0 for none. Here it may also be another task's id. */
 static void drop_zeros(Definition *task, GHashTable *ids)
 {
-	if (g_hash_table_contains(ids, "0") && !g_str_equal(task->id, "0"))
+	if (g_hash_table_contains(ids, "0") && g_strcmp0(task->id, "0") != 0)
 		return;
 	guint kept = 0;
 	for (guint i = 0; i < task->predecessors->len; i++)

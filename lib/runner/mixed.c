@@ -63,19 +63,28 @@ static void do_nothing(const Mixed *mixed, Task *task)
 	mixed->events->ended(mixed->runner, task, &(Ending){ ENDED_OK, NO_EXIT_CODE, NULL });
 }
 
-static void start_on(Mixed *mixed, Part part, Task *task)
+/* NULL if it cannot be made, which has ended the attempt and stopped the run. */
+static Executor *part_for(Mixed *mixed, Part part, Task *task)
 {
+	if (mixed->parts[part])
+		return mixed->parts[part];
 	g_autoptr(GError) error = NULL;
-	if (!mixed->parts[part] && (mixed->parts[part] = make_part(mixed, part, &error)))
-		mixed->parts[part]->pause(mixed->parts[part], mixed->paused);
-	if (!mixed->parts[part]) {
+	Executor *made = mixed->parts[part] = make_part(mixed, part, &error);
+	if (made)
+		made->pause(made, mixed->paused);
+	if (error) {
 		mixed->events->ended(mixed->runner, task,
 				     &(Ending){ ENDED_REFUSED, NO_EXIT_CODE, error->message });
 		mixed->events->failed(mixed->runner, error);
-		return;
 	}
-	mixed->by_thread[task->thread] = mixed->parts[part];
-	mixed->parts[part]->start(mixed->parts[part], task);
+	return made;
+}
+
+static void start_on(Mixed *mixed, Part part, Task *task)
+{
+	Executor *executor = mixed->by_thread[task->thread] = part_for(mixed, part, task);
+	if (executor)
+		executor->start(executor, task);
 }
 
 static void start(Executor *executor, Task *task)
