@@ -20,6 +20,10 @@ static void end_attempt(Thread *thread, EndKind kind, int exit_code, const char 
 	thread->in_hand = (InHand){ 0 };
 	thread->link->kind->attend(thread->link, false);
 	bool faulted = kind == ENDED_OK && fault;
+	/* `release` would come only once its output is out, which may wait for a thread that needs this
+	 * place. */
+	if (kind == ENDED_OK && !faulted && task->pinned && task->node && !thread->process.is_worker)
+		thread->link->kind->dismiss(thread->link);
 	setup->events->ended(setup->context, task,
 			     &(Ending){ faulted ? ENDED_FAILED : kind, exit_code, faulted ? fault : cause });
 }

@@ -73,8 +73,11 @@ hide_from_nodes() {
 	assert_nothing_left
 }
 
-@test "under run a thread gives up its place when its share is done, so more threads than places all finish" {
-	prints $'a\nb\nc' partrun run -k -j 3 -e a,b,c "$ONE_AT_A_TIME" -- cat
+@test "under run a thread gives up its place when its share is done, even if its output must wait" {
+	# The first thread comes last.
+	printf '#!/bin/bash\n[[ $1 != *-1 ]] || await b\nexec %q "$@"\n' "$(command -v srun)" >srun
+	chmod +x srun
+	PATH=$PWD:$PATH prints $'a\nb' partrun run -k -j 2 -e a,b "$ONE_AT_A_TIME" --shell 'cat; touch b'
 }
 
 @test "under each the threads that Slurm grants do all the work, and the others leave the queue" {
@@ -213,6 +216,11 @@ hide_from_nodes() {
 	assert_matches "$output" $'^n[12]\nn[12]$'
 	assert_matches "$(task_column node)" '^n[12] n[12] n[12]$'
 	assert_nothing_left
+}
+
+@test "pipe ends although Slurm grants its threads one at a time" {
+	seq 1000000 >rows
+	partrun pipe -j 2 "$ONE_AT_A_TIME" -- cat <rows | sort -n | cmp - rows
 }
 
 @test "inside an allocation more threads than CPUs run at once, spread over its nodes" {
