@@ -68,7 +68,7 @@ static char *start(Link *link, const Launch *launch)
 {
 	Local *local = (Local *)link;
 	if (local->tether || hire_keeper(local)) {
-		tether_start(local->tether, &launch->command, launch->input);
+		tether_start(local->tether, &launch->command, launch->input, launch->must_read_input);
 		return NULL;
 	}
 	int cause = errno;
@@ -134,7 +134,11 @@ static void write_input(Link *link, const char *bytes, size_t size)
 
 static void end_input(Link *link)
 {
-	pipes_end_input(((Local *)link)->pipes);
+	const Local *local = (const Local *)link;
+	if (local->pipes)
+		pipes_end_input(local->pipes);
+	else
+		tether_send(local->tether, FRAME_INPUT_END);
 }
 
 static size_t unread(const Link *link)

@@ -121,3 +121,12 @@ bool process_executor_has_worker(const Executor *executor, int thread)
 {
 	return ((const Processes *)executor)->threads[thread].process.is_worker;
 }
+
+void process_executor_end_input(Executor *executor, int thread)
+{
+	const Processes *all = (const Processes *)executor;
+	const Thread *own = &all->threads[thread];
+	/* A node is told of the end along with the bytes. */
+	if (own->process.must_read_input && !all->cluster)
+		own->link->kind->end_input(own->link);
+}

@@ -27,3 +27,7 @@ Executor *process_executor_new(Loop *loop, Brood *brood, const ProcessSetup *set
 
 /* Whether the thread has a persistent worker that is still due its last task. */
 bool process_executor_has_worker(const Executor *executor, int thread);
+
+/* Lets the thread's process, if it has one with Launch.must_read_input, see the end of that input once main
+ * has closed it. */
+void process_executor_end_input(Executor *executor, int thread);

@@ -253,7 +253,7 @@ Srun *srun_start(Sruns *all, int thread, const SrunEvents *events, void *context
 	g_autoptr(GString) variables = g_string_new(NULL);
 	write_command(all, thread, words);
 	tether_set_manner(srun->tether, (FrameManner){ .stop_signal = SIGTERM, .grace_ms = CANCEL_GRACE_MS });
-	tether_start(srun->tether, &(Command){ words, variables }, NULL);
+	tether_start(srun->tether, &(Command){ words, variables }, NULL, false);
 	pipes_listen(srun->pipes, true, false);
 	return srun;
 }

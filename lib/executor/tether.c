@@ -131,11 +131,12 @@ static void send_bytes(Tether *tether, const void *bytes, size_t size)
 		watch(tether, outbox_send(&tether->outbox, tether->channel.fd, bytes, size));
 }
 
-void tether_start(Tether *tether, const Command *command, const char *input)
+void tether_start(Tether *tether, const Command *command, const char *input, bool is_guarded)
 {
 	g_autoptr(GString) frame =
 		g_string_sized_new(command->arguments->len + command->variables->len + 256);
-	frames_append_start(frame, tether->direct ? WIRING_DIRECT : WIRING_RELAYED, command, input);
+	Wiring wiring = tether->direct ? WIRING_DIRECT : is_guarded ? WIRING_GUARDED : WIRING_RELAYED;
+	frames_append_start(frame, wiring, command, input);
 	send_bytes(tether, frame->str, frame->len);
 }
 

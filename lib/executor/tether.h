@@ -23,8 +23,8 @@ Tether *tether_open(Loop *loop, Brood *brood, const TetherEvents *events, void *
 Tether *tether_open_piped(Loop *loop, Brood *brood, const TetherEvents *events,
 			  const PipesEvents *pipes_events, void *context, Pipes **pipes);
 
-/* `input` is a path, or NULL for /dev/null. */
-void tether_start(Tether *tether, const Command *command, const char *input);
+/* `input` is a path, or NULL for /dev/null. For `is_guarded`, see WIRING_GUARDED. */
+void tether_start(Tether *tether, const Command *command, const char *input, bool is_guarded);
 void tether_set_manner(Tether *tether, FrameManner manner);
 /* Sends a frame that has no payload. */
 void tether_send(Tether *tether, FrameType type);

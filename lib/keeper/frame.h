@@ -50,7 +50,7 @@ typedef enum {
 	/* To a keeper on a node. */
 	FRAME_SHARE,     /* what its copy of a share is to hold */
 	FRAME_INPUT,     /* bytes for the task's standard input */
-	FRAME_INPUT_END, /* there are no more */
+	FRAME_INPUT_END, /* there are no more; also for WIRING_GUARDED */
 	/* From it, FrameBeat and a line end, since Slurm holds back an unfinished line. Main sends the
 	 * FrameBeat back. */
 	FRAME_BEAT,
@@ -65,6 +65,9 @@ typedef struct {
 typedef enum {
 	WIRING_RELAYED,
 	WIRING_DIRECT, /* main gave the task's descriptors, so nothing is relayed */
+	/* Relayed, and standard input is a pipe that the keeper too holds open until FRAME_INPUT_END, so that
+	 * the task cannot take main's death for the end of its input. */
+	WIRING_GUARDED,
 	WIRING_FED,    /* relayed, with standard input from FRAME_INPUT */
 	WIRING_WORKER, /* fed, and an answer never overtakes the output that was written before it */
 } Wiring;

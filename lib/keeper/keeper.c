@@ -84,6 +84,9 @@ static bool open_pipes(Keeper *keeper, const char *input)
 {
 	if (*input && (keeper->theirs[STDIN_FILENO] = open(input, O_RDONLY | O_CLOEXEC)) < 0)
 		return false;
+	if (keeper->wiring == WIRING_GUARDED &&
+	    (keeper->ours[STDIN_FILENO] = open(input, O_WRONLY | O_CLOEXEC)) < 0)
+		return false;
 	for (int fd = 1; fd < TASK_FDS; fd++) {
 		int ends[2];
 		if (pipe2(ends, O_CLOEXEC) < 0)
@@ -291,7 +294,9 @@ static void obey(Keeper *keeper, const FrameHeader *header, char *payload)
 	case FRAME_INPUT:
 	case FRAME_INPUT_END:
 	case FRAME_BEAT:
-		if (!node_take(keeper->node, header, payload))
+		if (type == FRAME_INPUT_END && keeper->wiring == WIRING_GUARDED)
+			close_fd(&keeper->ours[STDIN_FILENO]);
+		else if (!node_take(keeper->node, header, payload))
 			keeper->channel.severed = keeper->channel.closed = true;
 		break;
 	case FRAME_OUTPUT:

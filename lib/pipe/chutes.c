@@ -361,6 +361,11 @@ int64_t chute_consumed(const Chutes *chutes, uint32_t chute)
 	return unread == 0 && !own->is_finished ? -1 : MAX(own->written - unread, 0);
 }
 
+bool chute_is_finished(const Chutes *chutes, uint32_t chute)
+{
+	return chutes->all[chute].is_finished;
+}
+
 void chute_abandon(Chutes *chutes, uint32_t chute)
 {
 	if (!atomic_exchange(&chutes->all[chute].is_abandoned, true))

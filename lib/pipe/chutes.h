@@ -45,6 +45,8 @@ void chutes_interrupt(Chutes *chutes);
 int chute_outlet(const Chutes *chutes, uint32_t chute);
 /* How many bytes were read from an open chute, or -1 if its reader is waiting for more. */
 int64_t chute_consumed(const Chutes *chutes, uint32_t chute);
+/* Whether the whole input was sound, and all that is for this chute is in its pipe. */
+bool chute_is_finished(const Chutes *chutes, uint32_t chute);
 /* Its reader has gone: rows routed to it are dropped from now on, and blocks go elsewhere. */
 void chute_abandon(Chutes *chutes, uint32_t chute);
 

@@ -24,7 +24,7 @@ enum {
 typedef struct {
 	Task *task; /* until it is over */
 	bool was_added;
-	bool has_failed;
+	bool awaits_end;     /* it has started, and was not yet told that its input is whole */
 	bool awaits_verdict; /* it has exited well, but rows may still come for it */
 	int exit_code;
 	int64_t consumed; /* at the last look */
@@ -177,6 +177,22 @@ static bool give_verdict(Dealing *dealing, Child *child)
 	return false;
 }
 
+static void tell_of_end(Dealing *dealing, Child *child)
+{
+	if (!child->awaits_end || !chute_is_finished(dealing->chutes, chute_of(child->task)))
+		return;
+	child->awaits_end = false;
+	process_executor_end_input(dealing->phase.executor, child->task->thread);
+}
+
+static void on_started(void *runner, Task *task)
+{
+	Dealing *dealing = dealing_of(runner);
+	attempt_events.started(runner, task);
+	dealing->children[chute_of(task)].awaits_end = true;
+	schedule_look(dealing, 0);
+}
+
 static void on_ended(void *runner, Task *task, const Ending *ending)
 {
 	Dealing *dealing = dealing_of(runner);
@@ -210,7 +226,10 @@ static void look_at_children(void *context)
 	int64_t stall_us = dealing->phase.policy.stall_us;
 	int64_t delay_us = stall_us ? stall_us / LOOKS_PER_STALL : NEVER;
 	for (Child *child = dealing->children; child < dealing->children + dealing->count; child++) {
-		if (child->task && stall_us)
+		if (!child->task)
+			continue;
+		tell_of_end(dealing, child);
+		if (stall_us)
 			excuse_silence(dealing, child);
 		if (child->awaits_verdict && give_verdict(dealing, child))
 			delay_us = MIN(delay_us, LOOK_INTERVAL_US);
@@ -283,8 +302,7 @@ static void note_finish(Phase *phase, const Task *task)
 	Dealing *dealing = phase->context;
 	Child *child = &dealing->children[chute_of(task)];
 	child->task = NULL;
-	child->has_failed = task->state != TASK_COMPLETED;
-	dealing->failed += child->has_failed;
+	dealing->failed += task->state != TASK_COMPLETED;
 	chute_abandon(dealing->chutes, chute_of(task));
 	Loop *loop = phase->runner->loop;
 	if (--dealing->running == 0 && dealing->failed > 0)
@@ -363,6 +381,7 @@ void dealing_run(Runner *runner)
 	loop_watch(runner->loop, &dealing.news, EPOLLIN);
 
 	ProcessSetup setup = dealing.plain;
+	dealing.events.started = on_started;
 	dealing.events.ended = on_ended;
 	setup.events = &dealing.events;
 	setup.describe = describe;

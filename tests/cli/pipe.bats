@@ -120,6 +120,17 @@ key_for() {
 	assert_states cancelled
 }
 
+# bats test_tags=launchers
+@test "a child does not take the death of main for the end of its input" {
+	open_stream -j 1 --grace 300ms --shell 'trap "" TERM; touch up; cat; touch committed'
+	echo a >&5
+	wait_until test -e up
+	kill -KILL "$pid"
+	wait_for_exit 2>/dev/null
+	wait_until assert_no_survivor
+	assert_no_file committed
+}
+
 @test "when a child fails, the others still get all of their keys, or the remaining blocks" {
 	seq 600000 >rows
 	partrun pipe -j 2 --by 1 -f rows --shell 'cat >"share-$PARTRUN_THREAD_ID"'
@@ -193,6 +204,15 @@ stall_on_a_quiet_stream() {
 
 @test "a child does not stall while no rows come" {
 	with_short_limit stall_on_a_quiet_stream
+}
+
+@test "more children than descriptors allow are refused at the start" {
+	seq 1000 >rows
+	run bash -c 'ulimit -n 100; partrun pipe -j 40 -f rows -- touch started'
+	assert_status 2
+	assert_contains "$output" "room for 20, not 40"
+	assert_no_file started
+	bash -c 'ulimit -n 100; partrun pipe -j 20 -f rows -- cat' | sort -n | cmp - rows
 }
 
 @test "a stream is never replayed" {
