@@ -1,3 +1,5 @@
+subdir('fuzz')
+
 cmocka = dependency('cmocka', required: false)
 if not cmocka.found()
   subdir_done()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The builds: release in build/, and asan, tsan and lint in folders of those names inside it.
+# The builds: release in build/, and asan, tsan, fuzz and lint in folders of those names inside it.
 # PARTRUN_BUILD_ROOT puts them all somewhere else.
 
 build_root=$(realpath -m "${PARTRUN_BUILD_ROOT:-$root/build}")
@@ -23,6 +23,8 @@ build_options() {
 	asan) echo --buildtype=debug -Doptimization=1 -Db_sanitize=address,undefined \
 		-Dc_link_args="['-static-libasan','-static-libubsan']" ;;
 	tsan) echo --buildtype=debug -Doptimization=1 -Db_sanitize=thread ;;
+	fuzz) echo --buildtype=plain -Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false -Dfuzz=true \
+		-Dc_args="['-fsanitize=fuzzer-no-link','-fno-sanitize-recover=all','-gline-tables-only']" ;;
 	lint) echo --buildtype=debugoptimized -Dwerror=true ;;
 	*) die "there is no build called $1" ;;
 	esac
