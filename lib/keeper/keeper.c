@@ -163,6 +163,16 @@ static void settle(Keeper *keeper, bool has_descendants)
 	forget_task(keeper);
 }
 
+/* A keeper on a node takes no other task afterwards. */
+static void note_interruption(Keeper *keeper, int cause)
+{
+	if (keeper->node && !keeper->channel.closed) {
+		keeper->channel.closed = true;
+		keeper->channel.waits_until_ms = now_ms() + keeper->manner.grace_ms + LAST_WORDS_MS;
+	}
+	keeper->exit.interrupted = cause;
+}
+
 static void reap(Keeper *keeper)
 {
 	int status;
@@ -171,6 +181,8 @@ static void reap(Keeper *keeper)
 		if (pid == keeper->pid) {
 			keeper->pid = 0;
 			keeper->exit.wait_status = status;
+			if (keeper->node && !keeper->kill_at_ms && node_is_being_ended())
+				note_interruption(keeper, SIGTERM);
 		}
 	}
 	if (keeper->busy && !keeper->pid)
@@ -228,16 +240,9 @@ static void stop(Keeper *keeper)
 	reap(keeper);
 }
 
-/* A keeper on a node takes no other task afterwards. */
 static void interrupt(Keeper *keeper, int cause)
 {
-	if (keeper->node && !keeper->channel.closed) {
-		keeper->channel.closed = true;
-		keeper->channel.waits_until_ms = now_ms() + keeper->manner.grace_ms + LAST_WORDS_MS;
-	}
-	if (!keeper->busy)
-		return;
-	keeper->exit.interrupted = cause;
+	note_interruption(keeper, cause);
 	stop(keeper);
 }
 

@@ -16,6 +16,7 @@
 
 enum {
 	BEATS_PER_LEASE = 6,
+	FOREWARNING_SECONDS = 1,
 };
 
 static const char *node_name(void)
@@ -72,7 +73,7 @@ bool node_arrive(Node *node, Channel *channel, int64_t lease_ms, const char *fol
 		return complain("cannot follow processes through ", "/proc/thread-self/children");
 	/* There is no lock here, but its number must be in use. A share with no name cannot be left behind.
 	 */
-	if (open("/dev/null", O_RDONLY) != KEEPER_LOCK_FD ||
+	if (open("/dev/null", O_RDONLY | O_CLOEXEC) != KEEPER_LOCK_FD ||
 	    (node->share = memfd_create("share", MFD_CLOEXEC)) < 0 ||
 	    fcntl(STDOUT_FILENO, F_SETFL, O_NONBLOCK) < 0)
 		return complain("cannot start", "");
@@ -127,6 +128,20 @@ void node_heard(Node *node)
 {
 	node->owes_beat = node->channel->taken < node->channel->received;
 	node->owes_reply = node->owes_reply && node->awaits_main;
+}
+
+/* Slurm ends a job with CONT and then TERM to each of its processes, so the task may get TERM first. */
+bool node_is_being_ended(void)
+{
+	sigset_t signals;
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCONT);
+	sigaddset(&signals, SIGTERM);
+	int first = sigtimedwait(&signals, NULL, &(struct timespec){ 0 });
+	if (first != SIGCONT)
+		return first == SIGTERM;
+	sigdelset(&signals, SIGCONT);
+	return sigtimedwait(&signals, NULL, &(struct timespec){ FOREWARNING_SECONDS, 0 }) == SIGTERM;
 }
 
 void node_end_task(Node *node)

@@ -29,6 +29,8 @@ void node_greet(Node *node);
 bool node_take(Node *node, const FrameHeader *header, const char *payload);
 /* After the frames of one read. */
 void node_heard(Node *node);
+/* Whether the task's exit, just now, may have been its answer to Slurm's TERM. Takes that signal. */
+bool node_is_being_ended(void);
 void node_end_task(Node *node);
 bool node_has_lease(const Node *node);
 

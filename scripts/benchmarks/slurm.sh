@@ -15,9 +15,9 @@ case_elements() {
 	local count few
 	count=$(size 2000) few=$(size 100)
 	seq "$count" >list
-	seq "$few" >few
+	seq "$few" >short-list
 	race_on_cluster 1 slurm 'partrun each --launcher slurm -j 2 -f list -- /bin/true' \
-		local 'partrun each -j 2 -f list -- /bin/true' srun 'xargs -P 2 -n 1 -a few srun /bin/true'
+		local 'partrun each -j 2 -f list -- /bin/true' srun 'xargs -P 2 -n 1 -a short-list srun /bin/true'
 	expect_recorded $((runs_made * 2)) "$count"
 	expect "tasks on a node" "$(query 'SELECT count(node) FROM status')" $((runs_made * count))
 	compare_time "$count no-op elements" slurm local '<= 2'

@@ -172,7 +172,8 @@ hide_from_nodes() {
 	python3 -c 'import random, sys; sys.stdout.buffer.write(random.Random(9).randbytes(1000000))' >bytes
 	partrun run -e a -- cat bytes | cmp - bytes
 	{ tr -d '\0' <bytes && printf '\0'; } >element
-	partrun each -0 --persistent --shell 'head -c $(wc -c <element); echo done >&3; cat' <element | cmp - element
+	partrun each -0 --persistent --shell 'head -c $(wc -c <element); echo done >&3; cat' <element >seen
+	cmp seen element
 }
 
 @test "what a worker writes between two elements waits for the next" {
@@ -200,8 +201,7 @@ hide_from_nodes() {
 }
 
 @test "pipe feeds its rows to the nodes, and a child that leaves some unread has failed" {
-	seq 300000 >rows
-	partrun pipe -j 2 -- cat <rows | sort -n | cmp - rows
+	seq 300000 | partrun pipe -j 2 -- cat | sort -n | cmp - <(seq 300000)
 	assert_matches "$(task_column node)" '^n[12]( n[12])?$'
 	run -1 partrun pipe -j 1 --shell 'read -r first' < <(seq 3)
 	assert_contains "$output" unread
@@ -219,8 +219,7 @@ hide_from_nodes() {
 }
 
 @test "pipe ends although Slurm grants its threads one at a time" {
-	seq 1000000 >rows
-	partrun pipe -j 2 "$ONE_AT_A_TIME" -- cat <rows | sort -n | cmp - rows
+	seq 1000000 | partrun pipe -j 2 "$ONE_AT_A_TIME" -- cat | sort -n | cmp - <(seq 1000000)
 }
 
 @test "inside an allocation more threads than CPUs run at once, spread over its nodes" {

@@ -96,6 +96,17 @@ floods() {
 	assert_nothing_left
 }
 
+exits_before_its_keeper_is_told() {
+	run -1 partrun run -e a --shell '
+		kill -CONT $PPID
+		(while [[ -e /proc/$$ ]]; do sleep 0.01; done; kill -TERM $PPID) &'
+	assert_contains "$output" 'its keeper got signal 15'
+}
+
+@test "a task that exits 0 on Slurm's TERM has not completed, even if its keeper gets the signal later" {
+	with_short_limit exits_before_its_keeper_is_told
+}
+
 # In a cluster of its own. It kills n2's slurmd, and there a step's daemon, its keeper and its task.
 lose_a_node() {
 	partrun each -j 2 --range 1..20 --node-timeout "$1" --grace 50ms --shell '
