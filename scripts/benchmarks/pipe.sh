@@ -14,6 +14,8 @@ make_rows() {
 		note = substr(text, 1, bytes - 22 - 6 * length(q))
 		for (i = 0; i < rows; i++) printf format, i % 10, q, rand() * 100000, q, day, q, note
 	}' >"$1"
+	# Or the first commits of the state would wait for it to be written.
+	sync "$1"
 }
 
 # script NAME LINE: a command for `race`, which has no shell.
