@@ -107,14 +107,19 @@ static void deliver(Exchange *exchange, Reply reply)
 	exchange_free(exchange);
 }
 
+static const char *advice_on(const char *cause)
+{
+	if (strstr(cause, "not trusted"))
+		return " (its key verify can name a certificate to trust)";
+	return strstr(cause, "wrong version number") ? " (a server without TLS needs ssl = False)" : "";
+}
+
 static void deliver_failure(Exchange *exchange, TransferOutcome outcome, const char *cause)
 {
-	const Instance *instance = exchange->session->instance;
-	bool is_untrusted = outcome == TRANSFER_REFUSED && strstr(cause, "not trusted");
-	g_autofree char *sentence = g_strdup_printf(
-		"%s the TM1 instance %s: %s%s",
-		outcome == TRANSFER_BROKEN ? "no answer came from" : "cannot reach", instance->name, cause,
-		is_untrusted ? " (its key verify can name a certificate to trust)" : "");
+	g_autofree char *sentence =
+		g_strdup_printf("%s the TM1 instance %s: %s%s",
+				outcome == TRANSFER_BROKEN ? "no answer came from" : "cannot reach",
+				session_name(exchange->session), cause, advice_on(cause));
 	deliver(exchange, (Reply){ .outcome = outcome, .cause = sentence });
 }
 

@@ -1,5 +1,6 @@
 """What the stand-in's instances hold, and the executions on them. tests/cli/support/tm1.bash describes the model."""
 
+import functools
 import json
 import os
 import re
@@ -7,6 +8,8 @@ import subprocess
 import threading
 import time
 import uuid
+
+parse = functools.lru_cache(maxsize=1)(json.loads)
 
 
 class Refusal(Exception):
@@ -59,8 +62,8 @@ class Instance:
         self.sessions, self.executions, self.logs, self.fault_counts = set(), {}, {}, {}
 
     def model(self):
-        with open(self.model_path, encoding="utf-8") as file:
-            whole = json.load(file)
+        with open(self.model_path, "rb") as file:
+            whole = parse(file.read())
         return whole | whole.get("instances", {}).get(self.name, {})
 
     def record(self, event, **details):
