@@ -11,8 +11,7 @@ typedef struct {
 	bool hides_program; /* its name is not to be shown */
 	/* Main feeds `input`. On a node, a task that exits before it has read all of it has failed. */
 	bool must_read_input;
-	/* Set by the executor, unless the task will see main's files: where it finds a copy of any other
-	 * `input`. */
+	/* Set beforehand, on a node only: the path at which the task will find a copy of `input`. */
 	const char *copy_of_input;
 } Launch;
 
