@@ -10,6 +10,8 @@ typedef struct {
 	GBytes *(*run_command)(const char *script, void *context, GError **error);
 	/* The names that the TM1 server gives, as an array that frees them. */
 	GPtrArray *(*ask_tm1)(const DimensionSpec *spec, void *context, GError **error);
+	/* May be NULL. Returns once there is something to read, or fails to break the reading off. */
+	bool (*await_input)(int fd, void *context, GError **error);
 	void *context;
 } Providers;
 

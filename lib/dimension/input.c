@@ -1,12 +1,12 @@
 #include "dimension/input.h"
 
+#include "base/fd.h"
 #include "dimension/records.h"
 #include "dimension/refusal.h"
 #include "dimension/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,16 +24,18 @@ const char *input_origin(const DimensionSpec *spec)
 	return spec->file ? spec->file : "the output of --from-command";
 }
 
-static bool read_descriptor(int fd, const char *origin, ChunkSink sink, void *context, GError **error)
+static bool read_descriptor(const Input *input, int fd, ChunkSink sink, void *context, GError **error)
 {
+	const Providers *providers = input->providers;
 	g_autofree char *buffer = g_malloc(CHUNK_BYTES);
 	for (ssize_t size = -1; size != 0;) {
-		size = read(fd, buffer, CHUNK_BYTES);
-		if (size < 0 && errno == EAGAIN)
-			poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, -1);
-		else if (size < 0 && errno != EINTR)
-			return error_set_errno(error, ERROR_INPUT, "cannot read %s", origin);
-		else if (size >= 0 && !sink((Span){ buffer, (size_t)size }, context, error))
+		if (providers->await_input && !providers->await_input(fd, providers->context, error))
+			return false;
+		size = fd_read_some(fd, buffer, CHUNK_BYTES);
+		if (size < 0 && errno != EINTR)
+			return error_set_errno(error, ERROR_INPUT, "cannot read %s",
+					       input_origin(input->spec));
+		if (size >= 0 && !sink((Span){ buffer, (size_t)size }, context, error))
 			return false;
 	}
 	return true;
@@ -59,11 +61,13 @@ static bool read_chunks(const Input *input, ChunkSink sink, void *context, GErro
 	if (input->spec->command)
 		return read_command(input, sink, context, error);
 	if (spec_is_from_stdin(input->spec))
-		return read_descriptor(STDIN_FILENO, origin, sink, context, error);
-	int fd = open(input->spec->file, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+		return read_descriptor(input, STDIN_FILENO, sink, context, error);
+	/* Or else the opening of a FIFO would wait for its writer, unheard. */
+	int patience = input->providers->await_input ? O_NONBLOCK : 0;
+	int fd = open(input->spec->file, O_RDONLY | O_CLOEXEC | O_NOCTTY | patience);
 	if (fd < 0)
 		return error_set_errno(error, ERROR_INPUT, "cannot open %s", origin);
-	bool done = read_descriptor(fd, origin, sink, context, error);
+	bool done = read_descriptor(input, fd, sink, context, error);
 	close(fd);
 	return done;
 }
@@ -118,7 +122,7 @@ static bool decode_chunk(Span chunk, void *context, GError **error)
 	TextFault fault = text_decoder_feed(reading->decoder, chunk.text, chunk.length, chunk.length == 0,
 					    reading->text);
 	return fault == TEXT_SOUND ||
-	       refuse_text(error, reading->origin, text_last_line(reading->text->str), fault);
+	       refuse_text(error, reading->origin, text_last_line(reading->text->str), fault, false);
 }
 
 char *input_read_text(const Input *input, GError **error)

@@ -17,16 +17,18 @@ bool refuse(GError **error, const char *origin, size_t line, const char *format,
 	return error_set(error, ERROR_INPUT, "%s", valid);
 }
 
-bool refuse_text(GError **error, const char *origin, size_t line, TextFault fault)
+bool refuse_text(GError **error, const char *origin, size_t line, TextFault fault, bool is_list)
 {
 	static const char *const advice[] = {
 		[TEXT_SOUND] = "",
-		[TEXT_INVALID] = "try --encoding windows-1252, or -0 for a NUL-separated list of raw bytes",
+		[TEXT_INVALID] = "try --encoding windows-1252",
 		[TEXT_HAS_NUL] =
 			"use -0 for a NUL-separated list, or --encoding UTF-16LE for unmarked UTF-16",
 		[TEXT_IS_WORKBOOK] = "save the sheet as CSV",
 	};
-	return refuse(error, origin, line, "%s; %s", text_fault_describe(fault), advice[fault]);
+	return refuse(error, origin, line, "%s; %s%s", text_fault_describe(fault), advice[fault],
+		      is_list && fault == TEXT_INVALID ? ", or -0 for a NUL-separated list of raw bytes"
+						       : "");
 }
 
 bool refuse_long_element(GError **error, const char *origin, size_t line)

@@ -15,7 +15,7 @@ enum {
  * UTF-8 in it are replaced, so the input may be quoted, and cut with a precision. Always false. */
 bool refuse(GError **error, const char *origin, size_t line, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-bool refuse_text(GError **error, const char *origin, size_t line, TextFault fault);
+bool refuse_text(GError **error, const char *origin, size_t line, TextFault fault, bool is_list);
 bool refuse_long_element(GError **error, const char *origin, size_t line);
 bool refuse_long_list(GError **error, const char *origin);
 bool refuse_short_list(GError **error, const char *origin, size_t count, gint64 minimum);

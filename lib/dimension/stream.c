@@ -163,7 +163,7 @@ static bool advance(ElementStream *stream, const char *bytes, size_t size, bool 
 		return false;
 	TextFault fault = text_decoder_feed(stream->decoder, bytes, size, last, stream->text);
 	return split(stream, scanned, error) &&
-	       (fault == TEXT_SOUND || refuse_text(error, stream->origin, stream->line, fault));
+	       (fault == TEXT_SOUND || refuse_text(error, stream->origin, stream->line, fault, true));
 }
 
 bool element_stream_feed(ElementStream *stream, const char *bytes, size_t size, GError **error)

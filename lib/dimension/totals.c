@@ -89,15 +89,15 @@ static bool is_round(const char *number)
 	return digit && !strpbrk(digit + 1, "123456789");
 }
 
-static Sum compare_sum(const ElementList *list, size_t last, size_t cell, char mark)
+static Sum compare_sum(const char *const *column, size_t last, char mark)
 {
 	double total;
-	if (!number_parse(records_cell(list, last, cell), mark, &total) || total == 0)
+	if (!number_parse(column[last], mark, &total) || total == 0)
 		return SUM_SAYS_NOTHING;
 	double sum = 0, least = INFINITY, most = -INFINITY;
 	size_t terms = 0;
 	for (size_t row = 0; row < last; row++) {
-		const char *text = records_cell(list, row, cell);
+		const char *text = column[row];
 		double value = 0;
 		if ((*text && !number_parse(text, mark, &value)) || fabs(sum) > RUNAWAY_FACTOR * fabs(total))
 			return SUM_DIFFERS;
@@ -110,29 +110,29 @@ static Sum compare_sum(const ElementList *list, size_t last, size_t cell, char m
 	if (terms < 2 || fabs(sum - total) > rounding)
 		return SUM_DIFFERS;
 	bool by_chance = least == most || (terms == 2 && (fabs(total) < SMALL_SUM || most == 2 * least)) ||
-			 (terms <= FEW_TERMS && is_round(records_cell(list, last, cell)));
+			 (terms <= FEW_TERMS && is_round(column[last]));
 	return by_chance ? SUM_BY_CHANCE : SUM_EQUAL;
 }
 
-static bool is_constant(const ElementList *list, size_t last, size_t cell)
+static bool is_constant(const char *const *column, size_t last)
 {
-	const char *text = records_cell(list, last, cell);
+	const char *text = column[last];
 	for (size_t row = 0; row < last; row++)
-		if (strcmp(records_cell(list, row, cell), text) != 0)
+		if (strcmp(column[row], text) != 0)
 			return false;
 	return true;
 }
 
 /* A totals row may repeat a year or a currency, but has no zone or owner of its own. */
-static Sum compare_cell(const ElementList *list, size_t last, size_t cell)
+static Sum compare_cell(const char *const *column, size_t last)
 {
-	const char *text = records_cell(list, last, cell);
-	if (is_constant(list, last, cell) || hints_at_total(text))
+	const char *text = column[last];
+	if (is_constant(column, last) || hints_at_total(text))
 		return SUM_SAYS_NOTHING;
 	if (g_unichar_isalpha(g_utf8_get_char(text)))
 		return SUM_DIFFERS;
-	Sum sum = compare_sum(list, last, cell, '.');
-	Sum with_commas = sum < SUM_BY_CHANCE ? compare_sum(list, last, cell, ',') : sum;
+	Sum sum = compare_sum(column, last, '.');
+	Sum with_commas = sum < SUM_BY_CHANCE ? compare_sum(column, last, ',') : sum;
 	return MAX(sum, with_commas);
 }
 
@@ -145,8 +145,12 @@ typedef struct {
 static Sums compare_sums(const ElementList *list, size_t last)
 {
 	size_t counts[SUM_EQUAL + 1] = { 0 };
-	for (size_t cell = 1; cell < list->width; cell++)
-		counts[compare_cell(list, last, cell)]++;
+	g_autofree const char **column = list->width > 1 ? g_new(const char *, last + 1) : NULL;
+	for (size_t cell = 1; cell < list->width; cell++) {
+		for (size_t row = 0; row <= last; row++)
+			column[row] = cell == 1 ? records_cell(list, row, 1) : strchr(column[row], '\0') + 1;
+		counts[compare_cell(column, last)]++;
+	}
 	return (Sums){ .some = counts[SUM_EQUAL] + counts[SUM_BY_CHANCE] > 0,
 		       .past_chance = counts[SUM_EQUAL] > 0,
 		       .striking = counts[SUM_EQUAL] > 0 && counts[SUM_DIFFERS] == 0 };

@@ -28,7 +28,8 @@ static bool create(Draft *draft, Scratch *scratch, GError **error)
 {
 	/* A rename would replace a device, such as /dev/null, for everyone. */
 	struct stat there;
-	if (stat(draft->path, &there) == 0 && !S_ISREG(there.st_mode))
+	bool replaces = stat(draft->path, &there) == 0;
+	if (replaces && !S_ISREG(there.st_mode))
 		return error_set(error, ERROR_SYSTEM, "cannot write %s: it is not a regular file",
 				 draft->path);
 
@@ -40,12 +41,27 @@ static bool create(Draft *draft, Scratch *scratch, GError **error)
 	draft->note = scratch_adopt(scratch, name, draft->hidden, error);
 	if (!draft->note)
 		return false;
-	draft->fd = open(draft->hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
-	return draft->fd >= 0 || fail(draft, error);
+	draft->fd = open(draft->hidden, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
+			 replaces ? S_IRUSR | S_IWUSR : DEFFILEMODE);
+	if (draft->fd < 0)
+		return fail(draft, error);
+	/* As after `>`, who may read the file stays as it was. Another group gets none of the old one's
+	 * rights. */
+	if (replaces) {
+		bool has_group = fchown(draft->fd, there.st_uid, there.st_gid) == 0 ||
+				 fchown(draft->fd, (uid_t)-1, there.st_gid) == 0;
+		fchmod(draft->fd,
+		       (there.st_mode & (has_group ? ACCESSPERMS : S_IRWXU | S_IRWXO)) | S_IRUSR | S_IWUSR);
+	}
+	return true;
 }
 
 Draft *draft_new(const char *path, Scratch *scratch, GError **error)
 {
+	/* A link stays, and leads to the new file. */
+	g_autofree char *target = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+	if (target)
+		path = target;
 	g_autofree char *here = g_path_is_absolute(path) ? g_strdup("/") : g_get_current_dir();
 	g_autofree char *folder = g_path_get_dirname(path);
 	Draft *draft = g_new(Draft, 1);

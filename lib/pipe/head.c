@@ -282,7 +282,7 @@ static bool check_encoding(const Layout *layout, Span text, GError **error)
 	g_autoptr(TextDecoder) decoder = text_decoder_new(NULL, NULL);
 	g_autoptr(GString) decoded = g_string_new(NULL);
 	return text_decoder_feed(decoder, start, MIN(text.length, 8), true, decoded) != TEXT_IS_WORKBOOK ||
-	       refuse_text(error, layout->origin, 0, TEXT_IS_WORKBOOK);
+	       refuse_text(error, layout->origin, 0, TEXT_IS_WORKBOOK, false);
 }
 
 /* Rows that end in something else would all pass for one, or worse, for the header. */

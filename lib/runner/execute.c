@@ -71,10 +71,7 @@ static bool make_plan(Runner *runner, GError **error)
 {
 	if (!journal_flush(runner->journal))
 		return error_set(error, ERROR_FAILED, "%s", runner->stop_cause);
-	stop_expose(true);
-	bool made = steps_make_plan(runner, error);
-	stop_expose(false);
-	return made;
+	return steps_make_plan(runner, error);
 }
 
 static bool have_plan(Runner *runner)
@@ -96,8 +93,10 @@ static bool have_plan(Runner *runner)
 	return false;
 }
 
-static bool is_stopped(const Runner *runner)
+/* Hears first what has come up since the loop last turned. */
+static bool is_stopped(Runner *runner)
 {
+	stop_catch_up(runner);
 	return runner->stop.reason != STOP_NONE;
 }
 
@@ -105,7 +104,8 @@ static void run_phases(Runner *runner)
 {
 	if (runner->plan->work)
 		feed_store_plan(runner);
-	if (steps_run_prolog(runner) && !is_stopped(runner) && have_plan(runner) && !is_stopped(runner))
+	if (!is_stopped(runner) && steps_run_prolog(runner) && !is_stopped(runner) && have_plan(runner) &&
+	    !is_stopped(runner))
 		tasks_run(runner);
 	if (!runner->run->input_ended && plan_reads_stdin(runner->options))
 		runner_say(runner, SEVERITY_ERROR,
@@ -159,6 +159,6 @@ Plan *runner_rehearse(Runner *runner, int64_t began_at, GError **error)
 		drain_output(runner);
 	}
 	dismantle(runner);
-	stop_expose(true);
+	stop_expose();
 	return runner->plan->work ? runner->plan : NULL;
 }

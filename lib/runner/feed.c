@@ -5,6 +5,7 @@
 
 enum {
 	QUEUED_AHEAD = 1024,
+	BYTES_AHEAD = 4 * 1024 * 1024,
 	/* Beyond the threads: those that wait for a retry, or for their turn in the output. */
 	WAITING_LIMIT = 32 * 1024,
 	/* As much of a stream as this is stored before its tasks start, and so can be resumed. */
@@ -76,6 +77,9 @@ static bool wants_more(const Phase *phase)
 	EngineLoad load = engine_load(phase->engine);
 	/* Longest first, the task that the output waits for may be any that is still to come. */
 	bool may_pile_up = options->keep_order && options->order != ORDER_INPUT;
+	size_t underway = may_pile_up ? load.tasks - load.delivering : load.tasks;
+	if (phase->bytes > BYTES_AHEAD && underway > (size_t)options->threads)
+		return false;
 	return !load.halted && !phase->held && load.queued < MAX(QUEUED_AHEAD, (size_t)options->threads) &&
 	       (may_pile_up || load.tasks < WAITING_LIMIT + (size_t)options->threads);
 }

@@ -18,12 +18,14 @@ void phase_begin(Phase *phase)
 
 void phase_add(Phase *phase, Task *task)
 {
+	phase->bytes += task->size;
 	engine_add(phase->engine, task, loop_now(phase->runner->loop));
 }
 
 void phase_skip(Phase *phase, Task *task, const char *cause)
 {
 	task_set_cause(task, cause);
+	phase->bytes += task->size;
 	engine_skip(phase->engine, task, loop_now(phase->runner->loop));
 }
 
@@ -48,6 +50,7 @@ static void finish(Phase *phase, Task *task)
 		runner->completed += task->state == TASK_COMPLETED;
 	}
 	phase->ended[task->state]++;
+	phase->bytes -= task->size;
 	if (task->pinned && !phase->step && phase->executor->release)
 		phase->executor->release(phase->executor, task->thread);
 	if (phase->finished) {

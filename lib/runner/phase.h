@@ -34,6 +34,7 @@ struct Phase {
 	Engine *engine;
 	bool failed;
 	bool has_news; /* for `supply` */
+	size_t bytes;  /* of the records of the tasks that it holds */
 	int64_t ended[TASK_STATES];
 	bool held; /* nothing new starts */
 	bool paused;

@@ -7,13 +7,12 @@
 #include "runner/stop.h"
 #include "store/ending.h"
 
+#include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The bits of Run.steps_done. */
 enum {
-	DONE_PROLOG = 1,
-	DONE_ON_SUCCESS = 2,
+	INPUT_PATIENCE_MS = 50,
 };
 
 typedef struct {
@@ -59,7 +58,10 @@ static bool run_step_once(Runner *runner, Step step, unsigned bit)
 {
 	/* What --on-success publishes is new again once a further task has completed. */
 	unsigned inherited = runner->steps_inherited & (runner->completed ? DONE_PROLOG : ~0U);
-	if (!step.script || (runner->run->steps_done | inherited) & bit)
+	bool is_done = (runner->run->steps_done | inherited) & bit;
+	if (step.script && is_done)
+		runner_say(runner, SEVERITY_INFO, "%s: not run again, as it has succeeded before", step.name);
+	if (!step.script || is_done)
 		return true;
 	if (!run_step(runner, step))
 		return false;
@@ -81,11 +83,9 @@ static GBytes *run_list(const char *script, void *context, GError **error)
 {
 	Runner *runner = context;
 	g_autoptr(GString) list = g_string_new(NULL);
-	stop_expose(false);
 	bool completed = run_step(runner, (Step){ .name = "list command", .script = script, .gather = list });
-	/* The plan goes on to use the store, and may wait for standard input. */
+	/* The plan goes on to use the store. */
 	journal_flush(runner->journal);
-	stop_expose(true);
 	if (completed)
 		return g_string_free_to_bytes(g_steal_pointer(&list));
 	error_set(error, ERROR_FAILED, "list command: %s", runner->main->cause);
@@ -99,9 +99,25 @@ static GPtrArray *ask_tm1(const DimensionSpec *spec, void *context, GError **err
 	return tm1_list(runner->plan->tm1, runner->options->instance, &set, error);
 }
 
+/* The run has begun, so signals, the deadline and `cancel` must be heard meanwhile. */
+static bool await_input(int fd, void *context, GError **error)
+{
+	Runner *runner = context;
+	for (bool ready = false; !ready && runner->stop.reason == STOP_NONE;) {
+		ready = poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, INPUT_PATIENCE_MS) > 0;
+		if (g_get_monotonic_time() <
+		    loop_now(runner->loop) + INPUT_PATIENCE_MS * G_TIME_SPAN_MILLISECOND)
+			continue;
+		loop_turn(runner->loop, 0);
+		journal_flush(runner->journal);
+	}
+	return runner->stop.reason == STOP_NONE || error_set(error, ERROR_FAILED, "%s", runner->stop_cause);
+}
+
 bool steps_make_plan(Runner *runner, GError **error)
 {
-	return plan_make(runner->plan, runner->run, runner->past, &(Providers){ run_list, ask_tm1, runner },
+	return plan_make(runner->plan, runner->run, runner->past,
+			 &(Providers){ run_list, ask_tm1, runner->journal ? await_input : NULL, runner },
 			 error);
 }
 

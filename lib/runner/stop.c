@@ -132,6 +132,7 @@ bool stop_watch(Runner *runner, int64_t began_at, GError **error)
 
 	int64_t deadline_ms = runner->options->deadline_ms;
 	runner->deadline_at = deadline_ms ? began_at + deadline_ms * G_TIME_SPAN_MILLISECOND : NEVER;
+	store_set_deadline(runner->store, runner->deadline_at);
 	runner->deadline = (Timer){ .fire = pass_deadline, .context = runner };
 	runner->reader_check = (Timer){ .fire = check_readers, .context = runner };
 	runner->signals =
@@ -150,10 +151,19 @@ void stop_unwatch(Runner *runner)
 	loop_schedule(runner->loop, &runner->reader_check, NEVER);
 }
 
-void stop_expose(bool exposed)
+void stop_expose(void)
 {
 	sigset_t stopping = stopping_signals();
-	pthread_sigmask(exposed ? SIG_UNBLOCK : SIG_BLOCK, &stopping, NULL);
+	pthread_sigmask(SIG_UNBLOCK, &stopping, NULL);
+}
+
+void stop_catch_up(Runner *runner)
+{
+	read_signal(runner, 0);
+	if (runner->stop.reason != STOP_NONE || g_get_monotonic_time() < runner->deadline_at)
+		return;
+	runner->has_overslept = true;
+	pass_deadline(runner);
 }
 
 void stop_on_request(Runner *runner)

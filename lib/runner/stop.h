@@ -7,8 +7,10 @@
 /* Blocks the signals, and starts to watch them and the deadline. */
 bool stop_watch(Runner *runner, int64_t began_at, GError **error);
 void stop_unwatch(Runner *runner);
-/* Lets signals end the process while it waits outside the loop, with nothing running, or stops that. */
-void stop_expose(bool exposed);
+/* Lets signals end the process again. Nothing may be running. */
+void stop_expose(void);
+/* Takes note of a signal or a deadline that has come while the loop did not turn. */
+void stop_catch_up(Runner *runner);
 
 void stop_on_request(Runner *runner);
 void stop_on_closed_output(Runner *runner);

@@ -47,8 +47,16 @@ static Policy policy_of(Runner *runner)
 	};
 }
 
+static void doubt_worker(Phase *phase, const Task *task)
+{
+	Suspect suspect = { task->thread, *(const int64_t *)phase->context,
+			    "its worker failed on the way out, so what it did may not have been committed" };
+	if (task->state != TASK_COMPLETED && task->state != TASK_UNKNOWN)
+		g_array_append_val(phase->runner->suspects, suspect);
+}
+
 /* A worker may still commit or fail when its input ends, so that is watched like a task. */
-static void dismiss_workers(const Phase *tasks)
+static void dismiss_workers(const Phase *tasks, int64_t began_at)
 {
 	Runner *runner = tasks->runner;
 	int threads = (int)runner->options->threads;
@@ -61,6 +69,8 @@ static void dismiss_workers(const Phase *tasks)
 		.step = "worker exit",
 		.prints = true,
 		.is_cleanup = true,
+		.finished = doubt_worker,
+		.context = &began_at,
 	};
 	main_row_show(runner, phase.step);
 	phase_begin(&phase);
@@ -96,6 +106,7 @@ void tasks_watch(Phase *phase)
 {
 	Runner *runner = phase->runner;
 	const Options *options = runner->options;
+	int64_t began_at = loop_now(runner->loop);
 	phase->policy = policy_of(runner);
 	Timer hint = { .fire = give_hint, .context = phase };
 	if (options->persistent && !options->quiet && isatty(STDERR_FILENO))
@@ -109,7 +120,7 @@ void tasks_watch(Phase *phase)
 	if (phase->close)
 		phase->close(phase);
 	if (options_have_workers(options))
-		dismiss_workers(phase);
+		dismiss_workers(phase, began_at);
 	phase->executor->free(phase->executor);
 	withdraw_trust(runner);
 }

@@ -323,8 +323,8 @@ const Option option_table[] = {
 
 	{ .name = "dry-run", .type = TYPE_SWITCH, .field = FIELD(dry_run), .verbs = STARTERS | PRUNE,
 	  .flags = UNSAVED, .group = GROUP_GENERAL, .help = "show what would happen, and change nothing" },
-	{ .name = "json", .type = TYPE_SWITCH, .field = FIELD(json), .verbs = STARTERS | PRINTERS,
-	  .flags = UNSAVED, .group = GROUP_GENERAL, .help = "print the record, or the dry run, as JSON" },
+	{ .name = "json", .type = TYPE_SWITCH, .field = FIELD(json), .verbs = STARTERS | RESUME | PRINTERS,
+	  .flags = UNSAVED, .group = GROUP_GENERAL, .help = "print the record, the dry run or the id as JSON" },
 	{ .name = "csv", .type = TYPE_SWITCH, .field = FIELD(csv), .verbs = STATUS | HISTORY, .flags = UNSAVED,
 	  .group = GROUP_GENERAL, .help = "print CSV that is safe to open in a spreadsheet" },
 	{ .name = "state", .type = TYPE_TEXT, .field = FIELD(state), .verbs = ALL,

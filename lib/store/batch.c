@@ -59,8 +59,7 @@ void batch_empty(Batch *batch)
 	g_array_set_size(batch->notes, 0);
 	g_string_truncate(batch->texts, 1);
 	g_ptr_array_set_size(batch->pages, 0);
-	batch->completions = batch->done_earlier = 0;
-	batch->has_pledges = batch->has_run = false;
+	batch->has_completions = batch->has_pledges = batch->has_run = false;
 }
 
 void batch_clear(Batch *batch)
@@ -141,8 +140,7 @@ void batch_add_row(Batch *batch, const Task *task)
 	row.element = add_element(batch->texts, task);
 	row.cause = add_text(batch->texts, task->cause);
 	g_array_append_val(batch->rows, row);
-	batch->completions += task->state == TASK_COMPLETED;
-	batch->done_earlier += row.earlier_run != 0;
+	batch->has_completions |= task->state == TASK_COMPLETED;
 	batch->has_pledges |= row.pledge != PLEDGE_NONE;
 }
 

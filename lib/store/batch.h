@@ -9,8 +9,7 @@ typedef struct {
 	GArray *notes;
 	GString *texts; /* what rows and notes point into, by offset */
 	GPtrArray *pages;
-	int64_t completions;
-	int64_t done_earlier;
+	bool has_completions;
 	bool has_pledges;
 
 	bool has_run;

@@ -1,28 +1,50 @@
 #include "store/db.h"
 
+#include <errno.h>
 #include <signal.h>
+#include <sys/file.h>
+
+#define KEPT_OPEN "another process has kept a write transaction open"
 
 enum {
-	/* Each try waits for a millisecond more than the last, up to this. */
-	BUSY_LONGEST_MS = 20,
-	BUSY_TRIES = 5 * 60 * 1000 / BUSY_LONGEST_MS,
-	BUSY_TRIES_IMPATIENT = 3 * 1000 / BUSY_LONGEST_MS,
+	SHORTEST_PAUSE_US = 100,
+	LONGEST_PAUSE_US = 20000,
+	PATIENCE_US = 5 * G_TIME_SPAN_MINUTE,
+	SHORT_PATIENCE_US = 3 * G_TIME_SPAN_SECOND,
 };
 
 /* A run blocks these, and reads them only while its loop turns. */
 static bool is_asked_to_end(void)
 {
 	sigset_t pending;
-	return sigpending(&pending) == 0 && (sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM));
+	return sigpending(&pending) == 0 && (sigismember(&pending, SIGINT) ||
+					     sigismember(&pending, SIGTERM) || sigismember(&pending, SIGHUP));
 }
 
 static int wait_for_lock(void *context, int tries)
 {
 	Db *db = context;
-	if (tries >= BUSY_TRIES || (tries >= BUSY_TRIES_IMPATIENT && (db->impatient || is_asked_to_end())))
+	int64_t now = g_get_monotonic_time();
+	if (tries == 0)
+		db->waiting_since = now;
+	int64_t waited = now - db->waiting_since;
+	if (waited > PATIENCE_US ||
+	    (waited > SHORT_PATIENCE_US && (db->impatient || now > db->deadline_at || is_asked_to_end())))
 		return false;
-	g_usleep(tries ? (gulong)MIN(tries, BUSY_LONGEST_MS) * 1000 : 200);
+	g_usleep((gulong)CLAMP(waited / 4, SHORTEST_PAUSE_US, LONGEST_PAUSE_US));
 	return true;
+}
+
+/* A commit may go on to a checkpoint, for which SQLite holds no write lock. Before 3.51.3 a write by another
+ * process at that moment could, rarely, lose pages. So partrun's own writers take turns. */
+static void take_turn(Db *db)
+{
+	for (int tries = 0; db->turns_fd >= 0 && !db->has_turn && !db->failure; tries++) {
+		db->has_turn = flock(db->turns_fd, LOCK_EX | LOCK_NB) == 0;
+		if (!db->has_turn && (errno != EWOULDBLOCK || !wait_for_lock(db, tries)))
+			error_set(&db->failure, ERROR_SYSTEM,
+				  "the state in %s: database is locked: " KEPT_OPEN, db->path);
+	}
 }
 
 static void finalize(void *statement)
@@ -38,6 +60,8 @@ bool db_open(Db *db, const char *path, GError **error)
 		.path = g_strdup(path),
 		.statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
 		.syncs = true,
+		.turns_fd = -1,
+		.deadline_at = INT64_MAX,
 	};
 	if (sqlite3_open_v2(path, &db->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
 	    SQLITE_OK)
@@ -64,7 +88,7 @@ void db_fail(Db *db)
 	const char *more = cause ? g_strerror(cause)
 			   : code == SQLITE_CORRUPT || code == SQLITE_NOTADB
 				   ? "it is damaged, and was left as it is"
-			   : code == SQLITE_BUSY ? "another process has kept a write transaction open"
+			   : code == SQLITE_BUSY ? KEPT_OPEN
 						 : NULL;
 	error_set(&db->failure, ERROR_SYSTEM, "the state in %s: %s%s%s", db->path, sqlite3_errmsg(db->handle),
 		  more ? ": " : "", more ? more : "");
@@ -160,6 +184,7 @@ void db_begin(Db *db, DbMode mode)
 			  mode == DB_DURABLE ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
 	if (!db->failure)
 		db->syncs = mode == DB_DURABLE;
+	take_turn(db);
 	/* A transaction that began by reading would fail at once, without waiting, if another wrote. */
 	db_run(db, "BEGIN IMMEDIATE");
 }
@@ -169,6 +194,9 @@ bool db_commit(Db *db, GError **error)
 	db_run(db, "COMMIT");
 	if (!sqlite3_get_autocommit(db->handle))
 		sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+	if (db->has_turn)
+		flock(db->turns_fd, LOCK_UN);
+	db->has_turn = false;
 	return db_check(db, error);
 }
 

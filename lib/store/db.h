@@ -16,6 +16,10 @@ typedef struct {
 	GHashTable *statements; /* by the address of their text */
 	GError *failure;
 	bool syncs;
+	int turns_fd; /* a file that writers lock in turn, or -1; borrowed */
+	bool has_turn;
+	int64_t waiting_since;
+	int64_t deadline_at;   /* monotonic; from then on it is impatient */
 	atomic_bool impatient; /* wait only briefly for others' locks */
 } Db;
 

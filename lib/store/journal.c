@@ -70,7 +70,7 @@ static void load(void *context)
 	Batch spare = journal->loaded;
 	journal->loaded = journal->open;
 	journal->open = spare;
-	journal->sync_first = journal->loaded.completions ? journal->depends_on : -1;
+	journal->sync_first = journal->loaded.has_completions ? journal->depends_on : -1;
 	journal->loaded_at = g_get_monotonic_time();
 }
 
@@ -82,14 +82,12 @@ static bool commit(Journal *journal, GError **error)
 				       journal->store->folder);
 	/* Only a completion or a pledge, if it were lost with the machine, would make work run twice. */
 	const Batch *batch = &journal->loaded;
-	bool has_deeds = batch->completions || batch->has_pledges;
+	bool has_deeds = batch->has_completions || batch->has_pledges;
 	db_begin(db, has_deeds && !journal->is_ending ? DB_DURABLE : DB_WRITE);
 	batch_write(batch, db, journal->run->id);
 	if (has_deeds && journal->run->once_key && !journal->has_deeds)
 		db_run(db, "UPDATE runs SET has_deeds = 1 WHERE id = ?", db_int(journal->run->id));
 	journal->has_deeds |= has_deeds;
-	journal->store->written.completions += batch->completions;
-	journal->store->written.done_earlier += batch->done_earlier;
 	return db_commit(db, error);
 }
 
@@ -203,6 +201,8 @@ void journal_touch(Journal *journal, Task *task)
 
 void journal_finish(Journal *journal, Task *task)
 {
+	journal->store->written.completions += task->state == TASK_COMPLETED;
+	journal->store->written.done_earlier += task->state == TASK_SKIPPED && task->earlier.run;
 	write_down(journal, task);
 	request_commit(journal);
 }

@@ -1,6 +1,7 @@
 #include "store/messages.h"
 
 #include "store/journal.h"
+#include "store/schema.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -96,11 +97,12 @@ json_t *messages_fold(Db *db, int64_t run)
 				.in_order = g_ptr_array_new_with_free_func(g_free) };
 
 	/* Those that others insert have no attempt. */
-	g_autoptr(Rows) rows = db_query(db,
-					"SELECT severity, text, m.thread_id, task, element FROM message AS m"
-					" LEFT JOIN tasks AS t USING (run_id, task)"
-					" WHERE run_id = ? AND coalesce(m.attempt >= t.attempt, 1)",
-					db_int(run));
+	g_autoptr(Rows) rows =
+		db_query(db,
+			 "SELECT severity, text, m.thread_id, task, " SQL_BRIEF_ELEMENT " FROM message AS m"
+			 " LEFT JOIN tasks AS t USING (run_id, task)"
+			 " WHERE run_id = ? AND coalesce(m.attempt >= t.attempt, 1)",
+			 db_int(run));
 	while (db_next(db, rows)) {
 		Severity severity = SEVERITY_INFO;
 		while (severity < SEVERITY_ERROR &&

@@ -116,15 +116,17 @@ bool past_check_fingerprint(Store *store, const Run *run, GError **error)
 unsigned past_steps(Store *store, const Run *run)
 {
 	g_autofree char *key = run_name_key(run->name);
-	g_autoptr(Rows) rows =
-		db_query(&store->db,
-			 "SELECT steps_done FROM runs WHERE name_key = ?1 AND once_key = ?2 AND EXISTS"
-			 " (SELECT 1 FROM runs WHERE name_key = ?1 AND once_key = ?2 AND has_deeds)",
-			 db_text(key), db_text(run->once_key));
+	g_autoptr(Rows) rows = db_query(
+		&store->db,
+		"SELECT steps_done, has_deeds FROM runs WHERE name_key = ? AND once_key = ? ORDER BY id",
+		db_text(key), db_text(run->once_key));
 	unsigned steps = 0;
-	while (db_next(&store->db, rows))
-		steps |= (unsigned)db_int_at(rows, 0);
-	return steps;
+	bool has_deeds = false;
+	while (db_next(&store->db, rows)) {
+		has_deeds |= db_int_at(rows, 1);
+		steps = (db_int_at(rows, 1) ? steps & DONE_PROLOG : steps) | (unsigned)db_int_at(rows, 0);
+	}
+	return has_deeds ? steps : 0;
 }
 
 bool past_check_latest(Store *store, const Run *run, GError **error)
@@ -132,7 +134,7 @@ bool past_check_latest(Store *store, const Run *run, GError **error)
 	g_autofree char *key = run_name_key(run->name);
 	int64_t latest = db_run(&store->db,
 				"SELECT max(id) FROM runs WHERE name_key = ? AND once_key = ? AND id > ? "
-				"AND has_deeds",
+				"AND fields IS NOT NULL",
 				db_text(key), db_text(run->once_key), db_int(run->id));
 	if (latest <= run->id)
 		return db_check(&store->db, error);

@@ -12,7 +12,14 @@ void past_visit_entries(Store *store, int64_t run, void (*visit)(const Entry *en
 Ledger *past_ledger(Store *store, const Run *run, bool with_doubts, GError **error);
 /* Refuses, as an ERROR_INPUT, a run whose fingerprint does not begin those of the runs that did anything. */
 bool past_check_fingerprint(Store *store, const Run *run, GError **error);
-/* The Run.steps_done of those runs, together. */
+/* The bits of Run.steps_done. */
+enum {
+	DONE_PROLOG = 1,
+	DONE_ON_SUCCESS = 2,
+};
+
+/* The steps that those runs have made needless: none until one has done anything, and --on-success only if no
+ * task has been done since. */
 unsigned past_steps(Store *store, const Run *run);
 /* Refuses likewise to resume a run after another has carried on under its key. */
 bool past_check_latest(Store *store, const Run *run, GError **error);

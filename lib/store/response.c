@@ -123,7 +123,7 @@ static json_t *list_failures(Db *db, int64_t run, bool of_requests)
 	json_t *failures = json_array();
 	g_autoptr(Rows) rows =
 		db_query(db,
-			 "SELECT task, thread_id, element, attempt, state, exit_code, cause,"
+			 "SELECT task, thread_id, " SQL_BRIEF_ELEMENT ", attempt, state, exit_code, cause,"
 			 " CASE WHEN ready IS NULL THEN 'initiation' ELSE 'execution' END FROM tasks"
 			 " WHERE run_id = ? AND cause IS NOT NULL AND attempt > 0 AND (task = 0 OR state NOT "
 			 "IN " SQL_OPEN_STATES ")"

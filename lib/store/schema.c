@@ -115,5 +115,7 @@ bool schema_prepare(Db *db, GError **error)
 				 "is: this one reads format %d",
 				 db->path, format.version, FORMAT_VERSION);
 	sqlite3_db_config(db->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false, NULL);
-	return true;
+	/* A copy that was made with VACUUM INTO has lost the mode. */
+	switch_to_wal(db);
+	return db_check(db, error);
 }

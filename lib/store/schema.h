@@ -9,6 +9,10 @@
 /* The states of a task that has not ended. */
 #define SQL_OPEN_STATES "('scheduled', 'initiating', 'running')"
 
+/* A row's element as a response has it, which may name it in each of thousands of messages. */
+#define SQL_BRIEF_ELEMENT                                                                                    \
+	"CASE WHEN length(element) > 2000 THEN substr(element, 1, 2000) || '...' ELSE element END"
+
 /* Whether a row of `tasks` stands for work that is done, in its own run or under the same --once key. */
 #define SQL_IS_DONE "(state = 'completed' OR earlier_run IS NOT NULL)"
 

@@ -41,8 +41,11 @@ static bool prepare_folder(const char *folder, const char *database, GError **er
 static bool connect_to(Store *store, const char *database, GError **error)
 {
 	g_autofree char *locks = g_build_filename(store->folder, DATABASE "-locks", NULL);
-	return db_open(&store->db, database, error) && schema_prepare(&store->db, error) &&
-	       locks_open(&store->locks, locks, error);
+	if (!db_open(&store->db, database, error) || !schema_prepare(&store->db, error) ||
+	    !locks_open(&store->locks, locks, error))
+		return false;
+	store->db.turns_fd = store->locks.main_fd;
+	return true;
 }
 
 Store *store_open(const char *folder, GError **error)
@@ -96,6 +99,11 @@ void store_close(Store *store)
 void store_lose_patience(Store *store)
 {
 	store->db.impatient = true;
+}
+
+void store_set_deadline(Store *store, int64_t at)
+{
+	store->db.deadline_at = at;
 }
 
 char *store_path(const Store *store, RunFile file, int64_t run)

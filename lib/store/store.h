@@ -10,7 +10,7 @@ typedef struct {
 	Db db; /* private */
 	Locks locks;
 	bool throwaway;
-	/* The rows of finished work that this process's journal has written. */
+	/* The tasks whose work is done, of those that this process's journal has finished. */
 	struct {
 		int64_t run;
 		int64_t completions;
@@ -34,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
 /* From now on a state that another process has locked is waited for only briefly. Any thread. */
 void store_lose_patience(Store *store);
+
+/* The same from that monotonic time on. Call it before there is a second thread. */
+void store_set_deadline(Store *store, int64_t at);
 
 /* What a run may have beside the database. Each name begins with that one's, as the folder may be in use. */
 typedef enum {

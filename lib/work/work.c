@@ -63,6 +63,13 @@ static Work *work_new_without_command(const Scope *scope, GError **error)
 static bool parse_output_file(Work *work, const char *text, GError **error)
 {
 	work->output_file = template_new(work->glossary, text, CONTEXT_FILE_NAME, error);
+	const Options *options = work->glossary->scope->options;
+	if (work->output_file && options->once && options->verb != VERB_RUN &&
+	    (template_uses(work->output_file) & (PLACEHOLDER_THREAD | PLACEHOLDER_SHARE_INDEX))) {
+		g_clear_pointer(&work->output_file, template_free);
+		error_set(error, ERROR_INPUT,
+			  "a task's thread differs from run to run, so --once could not find its file");
+	}
 	if (!work->output_file)
 		g_prefix_error(error, "--output-file: ");
 	return work->output_file != NULL;

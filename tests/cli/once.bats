@@ -179,3 +179,34 @@ once() {
 	assert_status 2
 	assert_output
 }
+
+@test "an on-success step that failed after new work runs again, whatever an earlier run of the key did" {
+	local step=(--name n --once k --on-success 'echo try >>log; test ! -e broken' -- true)
+	partrun each -e a "${step[@]}"
+	touch broken
+	run -1 partrun each -e a,b "${step[@]}"
+	run -1 partrun resume 2
+	run -1 partrun each -e a,b "${step[@]}"
+	rm broken
+	partrun each -e a,b "${step[@]}"
+	partrun each -e a,b "${step[@]}"
+	assert_file log try try try try try
+}
+
+@test "of two failed runs under one key only the later can be resumed, so nothing runs twice" {
+	local line=(each --name n --once k -e 'a,b' --shell '[[ $1 == a || -e fixed ]]; echo "$1" >>ran')
+	run -1 partrun "${line[@]}"
+	run -1 partrun "${line[@]}"
+	touch fixed
+	refuses 'resume that one' resume 1
+	partrun resume 2
+	assert_file ran a b
+}
+
+@test "keep deletes the runs of a key that found all done, and the key still holds" {
+	for _ in 1 2 3 4 5; do
+		prints a partrun each --name n --once k --keep '2 runs' -e a --shell 'echo "$1" | tee -a ran'
+	done
+	assert_file ran a
+	prints '1 4 5' sql "SELECT group_concat(id, ' ') FROM run"
+}

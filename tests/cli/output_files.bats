@@ -154,3 +154,13 @@ files() {
 	assert_equal "$(response .tasks.completed)" null
 	assert_equal "$(files)" ''
 }
+
+@test "a file that is replaced keeps its mode, and a link to it stays a link" {
+	echo old | tee a.out >target
+	chmod 600 a.out
+	ln -s target b.out
+	partrun each -e a,b --output-file '{}.out' -- echo
+	prints 600 stat -c %a a.out
+	prints target readlink b.out
+	assert_file target b
+}

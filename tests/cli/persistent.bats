@@ -190,3 +190,25 @@ task_column() {
 	assert_equal "$(task_column state)" 'failed failed failed'
 	assert_contains "$output" ./absent
 }
+
+@test "what a worker answered is not done if the worker then fails on its way out" {
+	local worker='while read -r e; do echo "$e" >>ran; echo done >&3; done; test -e fixed'
+	run -1 partrun each --persistent -j 1 -e a,b --shell "$worker"
+	assert_states unknown unknown
+	touch fixed
+	partrun resume 1
+	assert_file ran a b a b
+}
+
+@test "a worker that answers twice loses the results that it may have mixed up" {
+	run -1 partrun each --persistent -j 1 -e a,b --shell \
+		'read -r e; echo failed no >&3; read -r e; echo done >&3; read -r e || echo done >&3'
+	assert_contains "$output" 'more answers than it was given elements'
+	assert_states failed unknown
+}
+
+@test "a worker that leaves between two elements is replaced, and nothing fails" {
+	run -0 partrun each --persistent -k -j 1 --range 1..5 --shell \
+		'for _ in 1 2; do read -r e || exit 0; echo "$e"; echo done >&3; done'
+	assert_output 1 2 3 4 5
+}

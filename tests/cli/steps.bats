@@ -147,3 +147,15 @@ assert_order() {
 	assert_contains "$output" 'no such table'
 	assert_contains "$(<told)" 'no such table'
 }
+
+@test "a signal or the deadline while the list is awaited after the prolog still leads to the epilog" {
+	mkfifo list
+	start partrun each --prolog 'touch began' --epilog 'touch ended' -f list -- echo
+	wait_until test -e began
+	kill -TERM "$pid"
+	wait_for_exit
+	assert_status 143
+	rm ended
+	run -124 partrun each --prolog true --epilog 'touch ended' --deadline 300ms -f list -- echo
+	[[ -e ended ]]
+}
