@@ -48,7 +48,8 @@ bool page_next(GBytes *page, size_t *offset, Entry *entry)
 	const guint8 *bytes = g_bytes_get_data(page, &end);
 	size_t at = *offset;
 	*entry = (Entry){ .number = get_number(bytes, &at, end) };
-	entry->thread = (int)(get_number(bytes, &at, end) - 1);
+	int64_t thread = get_number(bytes, &at, end) - 1;
+	entry->thread = (int)thread;
 	entry->count = (size_t)get_number(bytes, &at, end);
 	entry->size = (size_t)get_number(bytes, &at, end);
 	entry->earlier.run = get_number(bytes, &at, end);
@@ -59,7 +60,8 @@ bool page_next(GBytes *page, size_t *offset, Entry *entry)
 		entry->earlier.offset = get_number(bytes, &at, end);
 		entry->earlier.size = get_number(bytes, &at, end);
 	}
-	if (at > end || entry->size > end - at || (entry->size && bytes[at + entry->size - 1] != '\0'))
+	if (at > end || thread > G_MAXINT || entry->size > end - at || entry->count > entry->size ||
+	    (entry->size && bytes[at + entry->size - 1] != '\0'))
 		return false;
 	entry->records = (const char *)bytes + at;
 	*offset = at + entry->size;
