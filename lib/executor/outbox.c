@@ -3,17 +3,20 @@
 #include <errno.h>
 #include <unistd.h>
 
-static size_t write_some(int fd, const char *bytes, size_t size)
+static size_t write_some(Outbox *outbox, int fd, const char *bytes, size_t size)
 {
 	ssize_t written = write(fd, bytes, size);
 	if (written >= 0)
 		return (size_t)written;
-	return errno == EAGAIN ? 0 : size;
+	if (errno == EAGAIN)
+		return 0;
+	outbox->dropped += size;
+	return size;
 }
 
 bool outbox_send(Outbox *outbox, int fd, const char *bytes, size_t size)
 {
-	size_t sent = outbox->waiting ? 0 : write_some(fd, bytes, size);
+	size_t sent = outbox->waiting ? 0 : write_some(outbox, fd, bytes, size);
 	if (sent == size)
 		return outbox->waiting != NULL;
 	if (!outbox->waiting)
@@ -26,8 +29,8 @@ bool outbox_flush(Outbox *outbox, int fd)
 {
 	if (!outbox->waiting)
 		return false;
-	outbox->sent +=
-		write_some(fd, outbox->waiting->str + outbox->sent, outbox->waiting->len - outbox->sent);
+	outbox->sent += write_some(outbox, fd, outbox->waiting->str + outbox->sent,
+				   outbox->waiting->len - outbox->sent);
 	if (outbox->sent == outbox->waiting->len) {
 		outbox_clear(outbox);
 	} else if (outbox->sent > outbox->waiting->len / 2) {
@@ -42,5 +45,5 @@ void outbox_clear(Outbox *outbox)
 {
 	if (outbox->waiting)
 		g_string_free(outbox->waiting, true);
-	*outbox = (Outbox){ 0 };
+	*outbox = (Outbox){ .dropped = outbox->dropped };
 }

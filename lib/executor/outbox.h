@@ -7,6 +7,7 @@
 typedef struct {
 	GString *waiting;
 	size_t sent;
+	size_t dropped;
 } Outbox;
 
 /* Writes what `fd` takes now, and keeps the rest. What is sent to a reader that has gone is dropped. Both

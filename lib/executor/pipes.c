@@ -115,7 +115,8 @@ size_t pipes_unread(const Pipes *pipes)
 {
 	int size = 0;
 	ioctl(pipes->ends[STDIN_FILENO].watch.fd, FIONREAD, &size);
-	return (size_t)size;
+	const Outbox *input = &pipes->input;
+	return (size_t)size + input->dropped + (input->waiting ? input->waiting->len - input->sent : 0);
 }
 
 void pipes_listen(Pipes *pipes, bool output, bool reports)

@@ -52,11 +52,32 @@ missing_packages() {
 	done
 }
 
-apt_get() {
-	local sudo=()
-	((EUID == 0)) || sudo=(sudo)
-	quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 "$@"
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
+
+apt_get() {
+	quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 "$@"
+}
+
+enabled_services() {
+	find /etc/systemd/system -path '*.wants/*' -printf '%f\n' 2>/dev/null | sort -u
+}
+
+# Tests start servers of their own, so the packages' services start neither now nor at the next boot. A policy
+# that the machine has already stands.
+install_without_services() (
+	local policy=/usr/sbin/policy-rc.d before service
+	before=$(enabled_services)
+	if [[ ! -e $policy ]]; then
+		trap 'as_root rm -f /usr/sbin/policy-rc.d' EXIT
+		printf '#!/bin/sh\nexit 101\n' | as_root install -m 755 /dev/stdin "$policy" || exit
+	fi
+	apt_get install --yes --no-install-recommends "$@" || exit
+	for service in $(comm -13 <(echo "$before") <(enabled_services) | grep -E '^(munge|nginx|postgresql|slurm)'); do
+		quietly as_root systemctl disable "$service" || exit
+	done
+)
 
 # Installs the build's packages and the named ones, where they are missing.
 need_packages() {
@@ -71,5 +92,5 @@ need_packages() {
 	((EUID == 0)) || command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
 	say "installing ${missing[*]}"
 	apt_get update || say "could not refresh the package lists; trying those at hand"
-	apt_get install --yes --no-install-recommends "${missing[@]}" || die "could not install ${missing[*]}"
+	install_without_services "${missing[@]}" || die "could not install ${missing[*]}"
 }
