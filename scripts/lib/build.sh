@@ -25,7 +25,7 @@ build_options() {
 	tsan) echo --buildtype=debug -Doptimization=1 -Db_sanitize=thread ;;
 	fuzz) echo --buildtype=plain -Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false -Dfuzz=true \
 		-Dc_args="['-fsanitize=fuzzer-no-link','-fno-sanitize-recover=all','-gline-tables-only']" ;;
-	lint) echo --buildtype=debugoptimized -Dwerror=true ;;
+	lint) echo --buildtype=plain -Doptimization=2 -Dwerror=true ;;
 	*) die "there is no build called $1" ;;
 	esac
 }
