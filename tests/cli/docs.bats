@@ -102,3 +102,4 @@ run_block() {
 @test "the examples in docs/architecture.md hold" { check_page docs/architecture.md; }
 @test "the examples in docs/limits.md hold" { check_page docs/limits.md; }
 @test "the examples in docs/performance.md hold" { check_page docs/performance.md; }
+@test "the examples in docs/combinations.md hold" { check_page docs/combinations.md; }
