@@ -33,7 +33,8 @@ static Flow *read_file(Options *options, GError **error)
 {
 	DimensionSpec spec = g_array_index(options->dimensions, DimensionSpec, 0);
 	spec.file = options->task_file;
-	g_autofree char *text = input_read_text(&(Input){ .spec = &spec }, error);
+	g_autofree char *text =
+		input_read_text(&(Input){ .spec = &spec, .providers = &(Providers){ 0 } }, error);
 	g_autoptr(Flow) flow = text ? flow_parse(text, input_origin(&spec), error) : NULL;
 	return flow && adopt_settings(options, flow, error) ? g_steal_pointer(&flow) : NULL;
 }
