@@ -10,7 +10,9 @@ typedef struct {
 
 static Parts split(const char *url)
 {
-	const char *user = strchr(url, ':') + strlen("://");
+	/* libcurl takes a third slash too. */
+	const char *user = strchr(url, ':') + 1;
+	user += strspn(user, "/");
 	size_t length = strcspn(user, "/?#");
 	const char *at = memrchr(user, '@', length);
 	return (Parts){ user, at ? at + 1 : user, user + length };

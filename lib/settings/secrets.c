@@ -65,8 +65,9 @@ static void mask_query(GString *out, const char *query, bool distinct, GString *
 static char *mask_url(const char *url, bool distinct, GString *hidden)
 {
 	GString *out = g_string_new(NULL);
-	const char *scheme_end = strstr(url, "://");
-	const char *rest = scheme_end ? scheme_end + strlen("://") : url;
+	/* libcurl also takes one slash, or three. */
+	const char *scheme_end = strstr(url, ":/");
+	const char *rest = scheme_end ? scheme_end + 1 + strspn(scheme_end + 1, "/") : url;
 	g_string_append_len(out, url, rest - url);
 	const char *user_end = memrchr(rest, '@', strcspn(rest, "/?#"));
 	if (user_end) {
@@ -79,14 +80,24 @@ static char *mask_url(const char *url, bool distinct, GString *hidden)
 	return g_string_free(out, false);
 }
 
+static bool is_harmless(const char *name, size_t length)
+{
+	static const char *const harmless[] = {
+		"accept", "accept-*", "content-*",       "user-agent",        "cache-control", "if-*",
+		"prefer", "range",    "idempotency-key", "x-idempotency-key", "*-version",     NULL
+	};
+	g_autofree char *lower = g_ascii_strdown(name, (gssize)length);
+	const char *const *pattern = harmless;
+	while (*pattern && !g_pattern_match_simple(*pattern, lower))
+		pattern++;
+	return *pattern && !has_any(name, length, (const char *const[]){ "token", "secret", "auth", NULL });
+}
+
 static char *mask_header(const char *header, GString *hidden)
 {
-	static const char *const harmless[] = { "accept", "content-", "user-agent",  "cache-control", "if-",
-						"prefer", "range",    "idempotency", "-version",      NULL };
 	static const char *const schemes[] = { "Bearer ", "Basic ", "Token ", NULL };
 	size_t start = strcspn(header, ":");
-	if (has_any(header, start, harmless) &&
-	    !has_any(header, start, (const char *const[]){ "token", "secret", "auth", NULL }))
+	if (is_harmless(header, start))
 		return g_strdup(header);
 	start = header[start] ? start + 1 + strspn(header + start + 1, " ") : 0;
 	for (const char *const *scheme = schemes; *scheme; scheme++)
@@ -139,12 +150,21 @@ static char *mask_parameter(const Options *options, const char *assignment)
 	return g_string_free(out, false);
 }
 
+static bool is_url_with_secret(const char *text)
+{
+	g_autofree char *masked = text && strstr(text, "://") ? mask_url(text, false, NULL) : NULL;
+	return masked && !g_str_equal(masked, text);
+}
+
 static char *mask_members(const Options *options, const char *json)
 {
 	g_autoptr(json_t) members = json_loads(json, 0, NULL);
-	for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
-		if (is_secret_parameter(options, json_object_iter_key(at), strlen(json_object_iter_key(at))))
+	for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at)) {
+		const char *name = json_object_iter_key(at);
+		if (is_secret_parameter(options, name, strlen(name)) ||
+		    is_url_with_secret(json_text_at(members, name)))
 			return g_strdup(SECRET_MARK);
+	}
 	return g_strdup(json);
 }
 

@@ -37,6 +37,13 @@ assert_never_told() {
 	prints 1 arrival_count
 }
 
+@test "nor is one in a header named much like a plain one, in --params, or after a third slash" {
+	partrun http -e 1 -H 'X-Orange-Api-Key: hunter2' -H 'X-Notif-Key: hunter2' "$server/{}"
+	partrun http -e 1 --params "{\"base\": \"${server/\/\////me:hunter2@}\"}" '{base}/{}'
+	partrun http -e 1 "${server/\/\/////me:hunter2@}/{}"
+	assert_never_told
+}
+
 @test "a credential that a failed answer repeats is kept out of the log and the record" {
 	local job=(http -e element-1 -H 'X-Id: {}' -H 'Authorization: Bearer hunter2-bearer'
 		"$server/{}?echo&status=401&token=hunter2-query")

@@ -14,6 +14,7 @@ static void an_origin_has_one_spelling(void **state G_GNUC_UNUSED)
 	static const char *const cases[][2] = {
 		{ "HTTP://Example.TEST:80/A?b", "http://example.test" },
 		{ "https://me:p@ss@example.test:443#x", "https://example.test" },
+		{ "http:///me:word@example.test/", "http:///example.test" },
 		{ "https://example.test:80", "https://example.test:80" },
 		{ "http://[::1]:8080?to=me@other.test", "http://[::1]:8080" },
 	};
@@ -32,6 +33,8 @@ static void retry_after_is_seconds_or_a_date_or_else_one_second(void **state G_G
 	assert_int_equal(retry_after_ms("1.5", NULL), 1500);
 	assert_true(retry_after_ms("99999999999999999999999", NULL) > 86400000);
 	assert_int_equal(retry_after_ms("Sat, 01 Jan 2000 12:01:00 GMT", noon), 60000);
+	assert_in_range(retry_after_ms("Fri, 01 Mar 301000100 10:00:00 GMT", noon), 86400000,
+			INT32_MAX * 1000LL);
 	assert_int_equal(retry_after_ms(noon, NULL), 0);
 	assert_int_equal(retry_after_ms(noon, "rubbish"), 0);
 	for (const char *const *value = (const char *const[]){ "", "-5", "soon", "nan", "5 bananas", NULL };
