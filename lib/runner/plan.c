@@ -23,7 +23,7 @@ Plan *plan_new(const Options *options, const Run *run)
 		.folder = run->folder,
 		.manifest = manifest_new(),
 		.weights = g_array_new(false, false, sizeof(double)),
-		.vault = options->url ? vault_new() : NULL,
+		.vault = options->url ? vault_new(options) : NULL,
 		.tm1 = tm1_new(options),
 		.command = { g_string_new(NULL), g_string_new(NULL) },
 		.output_paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),

@@ -113,6 +113,13 @@ char *secret_mask_url(const char *url, bool distinct)
 	return mask_url(url, distinct, NULL);
 }
 
+char *secret_mask_value(const char *value, bool distinct)
+{
+	GString *out = g_string_new(NULL);
+	withhold(out, value, strlen(value), distinct, NULL);
+	return g_string_free(out, false);
+}
+
 char *secret_mask_header(const char *header)
 {
 	return mask_header(header, NULL);
@@ -137,6 +144,28 @@ static bool is_secret_parameter(const Options *options, const char *name, size_t
 		g_free(mask_header(options->headers->pdata[i], hidden));
 	g_autofree char *placeholder = g_strdup_printf("{%.*s}", (int)length, name);
 	return strcasestr(hidden->str, placeholder) != NULL;
+}
+
+static bool is_surely_credential(const char *pair, const char *placeholder)
+{
+	static const char *const sure[] = { "token",         "secret",  "passw",     "credential",
+					    "authorization", "cookie",  "signature", "apikey",
+					    "api-key",       "api_key", NULL };
+	return has_any(pair, strcspn(pair, ":="), sure) && strcasestr(pair, placeholder);
+}
+
+bool secret_is_field(const Options *options, const char *name)
+{
+	g_autofree char *placeholder = g_strdup_printf("{%s}", name);
+	g_auto(GStrv) parts = g_strsplit_set(options->url, "?&", -1);
+	g_autoptr(GString) user = g_string_new(NULL);
+	g_free(mask_url(parts[0], false, user));
+	bool is_secret = strcasestr(user->str, placeholder);
+	for (char **part = parts + 1; *part; part++)
+		is_secret |= is_surely_credential(*part, placeholder);
+	for (guint i = 0; i < options->headers->len; i++)
+		is_secret |= is_surely_credential(options->headers->pdata[i], placeholder);
+	return is_secret;
 }
 
 static char *mask_parameter(const Options *options, const char *assignment)

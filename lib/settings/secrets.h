@@ -5,16 +5,25 @@
 #include "settings/table.h"
 
 #define SECRET_MARK "[withheld]"
+#define SECRET_MARK_IN_URL "%5Bwithheld%5D"
 
 /* Withholds the user and password, and the value of each query parameter that is named like a credential.
  * With `distinct`, a digest after the mark keeps URLs apart that differ only in such a value. */
 char *secret_mask_url(const char *url, bool distinct);
+
+/* Withholds all of it. */
+char *secret_mask_value(const char *value, bool distinct);
 
 /* Withholds the value of "NAME: VALUE", unless the header is one that is known to hold no credential. */
 char *secret_mask_header(const char *header);
 
 /* What those two would withhold. Each of the headers ends in a NUL. */
 char **secret_values(const char *url, const GString *headers);
+
+/* Whether the placeholder of that name stands for a password, or in a header or query parameter that is
+ * surely a credential. The others that are withheld often hold plain data, without which `resume` could not
+ * work. */
+bool secret_is_field(const Options *options, const char *name);
 
 /* An option's text as it may be stored. A parameter is withheld if it stands where a credential would. */
 char *secret_mask_option(const Options *options, const Option *option, const char *text);

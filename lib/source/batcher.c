@@ -62,7 +62,7 @@ static void add_record(Batcher *batcher, bool has_namesakes, double weight)
 {
 	GString *record = batcher->element;
 	if (batcher->vault)
-		vault_deposit(batcher->vault, manifest_count(batcher->manifest) + 1, record);
+		vault_deposit(batcher->vault, manifest_count(batcher->manifest) + 1, record, has_namesakes);
 	Receipt earlier = { 0 };
 	if (batcher->ledger)
 		ledger_claim_element(batcher->ledger, record->str, record->len, has_namesakes, &earlier);
@@ -102,6 +102,8 @@ void batcher_add_list(Batcher *batcher, const ElementList *list, const double *e
 {
 	g_autoptr(GHashTable) namesakes =
 		batcher->ledger && *element_list_fields(list) ? find_namesakes(list) : NULL;
+	if (batcher->vault)
+		vault_expect(batcher->vault, element_list_fields(list));
 	batcher->weights = element_weights ? weights : NULL;
 	for (size_t i = 0; i < element_list_count(list); i++) {
 		size_t size;

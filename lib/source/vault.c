@@ -6,12 +6,16 @@
 
 struct Vault {
 	GHashTable *records; /* GBytes, by task */
+	const Options *options;
+	GHashTable *secret_places; /* within a record, counted from the element */
 };
 
-Vault *vault_new(void)
+Vault *vault_new(const Options *options)
 {
 	Vault *vault = g_new(Vault, 1);
 	vault->records = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+	vault->options = options;
+	vault->secret_places = g_hash_table_new(NULL, NULL);
 	return vault;
 }
 
@@ -20,19 +24,34 @@ void vault_free(Vault *vault)
 	if (!vault)
 		return;
 	g_hash_table_unref(vault->records);
+	g_hash_table_unref(vault->secret_places);
 	g_free(vault);
 }
 
-void vault_deposit(Vault *vault, int64_t task, GString *record)
+void vault_expect(Vault *vault, const char *const *fields)
 {
-	if (!memmem(record->str, record->len, "://", strlen("://")))
+	/* The first fields of a cross product are in its element too. */
+	guint dimensions = vault->options->dimensions->len;
+	for (size_t i = dimensions > 1 ? dimensions : 0; fields[i]; i++)
+		if (secret_is_field(vault->options, fields[i]))
+			g_hash_table_add(vault->secret_places, GSIZE_TO_POINTER(i + 1));
+}
+
+void vault_deposit(Vault *vault, int64_t task, GString *record, bool has_namesakes)
+{
+	if (g_hash_table_size(vault->secret_places) == 0 &&
+	    !memmem(record->str, record->len, "://", strlen("://")))
 		return;
 	g_autoptr(GBytes) whole = g_bytes_new(record->str, record->len);
 	const char *start = g_bytes_get_data(whole, NULL);
 	g_string_truncate(record, 0);
+	size_t place = 0;
 	for (const char *value = start; value < start + g_bytes_get_size(whole); value += strlen(value) + 1) {
 		g_autofree char *masked =
-			strstr(value, "://") ? secret_mask_url(value, true) : g_strdup(value);
+			g_hash_table_contains(vault->secret_places, GSIZE_TO_POINTER(place++))
+				? secret_mask_value(value, has_namesakes)
+			: strstr(value, "://") ? secret_mask_url(value, true)
+					       : g_strdup(value);
 		g_string_append_len(record, masked, (gssize)strlen(masked) + 1);
 	}
 	if (memmem(record->str, record->len, SECRET_MARK, strlen(SECRET_MARK)))

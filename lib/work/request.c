@@ -158,11 +158,18 @@ static bool check_url(const char *url, bool for_display, GError **error)
 {
 	bool has_scheme = g_ascii_strncasecmp(url, "http://", strlen("http://")) == 0 ||
 			  g_ascii_strncasecmp(url, "https://", strlen("https://")) == 0;
-	if (!for_display && strstr(url, SECRET_MARK))
-		return error_set(error, ERROR_INPUT,
-				 "its URL held a credential, which was not stored: give the list again");
 	return has_scheme || (for_display && *url == '{') ||
 	       error_set(error, ERROR_INPUT, "the URL does not begin with http:// or https://");
+}
+
+static bool check_nothing_withheld(const Request *request, GError **error)
+{
+	const GString *headers = request->headers;
+	bool is_withheld = strstr(request->url->str, SECRET_MARK) ||
+			   strstr(request->url->str, SECRET_MARK_IN_URL) ||
+			   memmem(headers->str, headers->len, SECRET_MARK, strlen(SECRET_MARK));
+	return !is_withheld || error_set(error, ERROR_INPUT,
+					 "it held a credential, which was not stored: give the list again");
 }
 
 const Request *request_form_fill(RequestForm *form, const Values *values, GError **error)
@@ -180,7 +187,7 @@ const Request *request_form_fill(RequestForm *form, const Values *values, GError
 	}
 	if (form->lacks_type)
 		g_string_append_c(g_string_append(request->headers, type_of_body(request->body->str)), '\0');
-	return request;
+	return values->for_display || check_nothing_withheld(request, error) ? request : NULL;
 }
 
 void request_form_free(RequestForm *form)

@@ -64,6 +64,22 @@ assert_never_told() {
 	prints 2 eval 'arrivals | grep -c token=hunter2'
 }
 
+@test "nor is a token that is an attribute, while plain attributes stay for resume" {
+	printf '%s\n' id,token,region 1,hunter2,north >table.csv
+	local job=(http -d id -f table.csv -H 'X-Region: {region}')
+	run -1 partrun "${job[@]}" -H 'Authorization: Bearer {token}' "$server/{}?status=503"
+	run -1 partrun resume 1
+	assert_contains "$output" 'give the list again'
+	run -1 partrun "${job[@]}" "$server/{}?status=503&api_key={token}"
+	run -1 partrun resume 2
+	prints $'GET /1?status=503\nGET /1?status=503&api_key=hunter2' arrivals
+	assert_never_told
+
+	run -1 partrun "${job[@]}" "$server/{}?first=1&status=503&echo"
+	run -0 partrun resume 3
+	assert_contains "$output" 'X-Region: north'
+}
+
 @test "resume asks for a withheld header again, and reads one from the environment by itself" {
 	run -1 partrun http -e 1 -H 'X-Key: hunter2' "$server/{}?first=1&status=503&echo=no"
 	refuses --header resume 1
