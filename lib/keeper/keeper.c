@@ -80,14 +80,11 @@ static void forget_task(Keeper *keeper)
 	keeper->kill_at_ms = 0;
 }
 
-static bool open_pipes(Keeper *keeper, const char *input)
+static bool open_pipes(Keeper *keeper)
 {
-	if (*input && (keeper->theirs[STDIN_FILENO] = open(input, O_RDONLY | O_CLOEXEC)) < 0)
-		return false;
-	if (keeper->wiring == WIRING_GUARDED &&
-	    (keeper->ours[STDIN_FILENO] = open(input, O_WRONLY | O_CLOEXEC)) < 0)
-		return false;
 	for (int fd = 1; fd < TASK_FDS; fd++) {
+		if (keeper->ours[fd] >= 0)
+			continue;
 		int ends[2];
 		if (pipe2(ends, O_CLOEXEC) < 0)
 			return false;
@@ -96,6 +93,14 @@ static bool open_pipes(Keeper *keeper, const char *input)
 		fcntl(ends[0], F_SETFL, O_NONBLOCK);
 	}
 	return true;
+}
+
+static bool open_input(Keeper *keeper, const char *input)
+{
+	if (*input && (keeper->theirs[STDIN_FILENO] = open(input, O_RDONLY | O_CLOEXEC)) < 0)
+		return false;
+	return keeper->wiring != WIRING_GUARDED ||
+	       (keeper->ours[STDIN_FILENO] = open(input, O_WRONLY | O_CLOEXEC)) >= 0;
 }
 
 static void adopt_given(Keeper *keeper)
@@ -161,6 +166,9 @@ static void settle(Keeper *keeper, bool has_descendants)
 
 	flush(keeper);
 	forget_task(keeper);
+	/* For the next task, while main is still thinking. */
+	if (keeper->wiring != WIRING_DIRECT)
+		open_pipes(keeper);
 }
 
 /* A keeper on a node takes no other task afterwards. */
@@ -194,7 +202,7 @@ static bool wire(Keeper *keeper, const char *input, int fds[TASK_FDS])
 {
 	if (keeper->wiring == WIRING_DIRECT)
 		adopt_given(keeper);
-	else if (!open_pipes(keeper, input))
+	else if (!open_input(keeper, input) || !open_pipes(keeper))
 		return false;
 	memcpy(fds, keeper->theirs, sizeof keeper->theirs);
 	if (keeper->wiring == WIRING_FED || keeper->wiring == WIRING_WORKER)
