@@ -26,7 +26,7 @@ static void put_line(const HistoryRow *row, void *sheet)
 	char started[TIMESTAMP_SIZE];
 	sheet_add_number(sheet, row->run, strlen("100000"));
 	sheet_add_text(sheet, row->name, NAME_WIDTH);
-	sheet_add_text(sheet, row->verb, strlen("VERB"));
+	sheet_add_text(sheet, row->verb, strlen("submit"));
 	show_timestamp(started, row->started);
 	sheet_add_text(sheet, started, strlen(started));
 	sheet_add_span(sheet, row->started, row->finished, strlen("59m59s"));
@@ -38,7 +38,7 @@ static void put_line(const HistoryRow *row, void *sheet)
 bool present_history(Store *store, const char *name, int64_t limit, SheetFormat format, GError **error)
 {
 	static const char heading[] =
-		"RUN     NAME             VERB  STARTED                   TIME    OUTCOME      SUMMARY";
+		"RUN     NAME             VERB    STARTED                   TIME    OUTCOME      SUMMARY";
 	bool as_text = format == SHEET_TEXT;
 	Sheet sheet = as_text ? sheet_open(false, heading) : sheet_open_records(format, fields);
 	bool read =

@@ -65,6 +65,8 @@ static void put_comment(Rehearsal *rehearsal, const Entry *entry)
 				       entry->earlier.run);
 	append_words(g_string_append(line, entry->count > 0 ? ": " : ""), entry->records, entry->size,
 		     rehearsal->width);
+	if (rehearsal->path && rehearsal->plan->scope.options->persistent)
+		show_word(g_string_append(line, " > "), rehearsal->path);
 	sheet_put_line(&rehearsal->sheet);
 }
 

@@ -175,10 +175,13 @@ static void append_dealt(GString *out, const json_t *response)
 {
 	size_t i;
 	const json_t *thread;
-	json_array_foreach (json_object_get(response, "dealt"), i, thread)
-		g_string_append_printf(out, "thread %" PRId64 ": %" PRId64 " rows, %" PRId64 " bytes\n",
-				       json_number_at(thread, "thread"), json_number_at(thread, "rows"),
-				       json_number_at(thread, "bytes"));
+	json_array_foreach (json_object_get(response, "dealt"), i, thread) {
+		int64_t rows = json_number_at(thread, "rows");
+		int64_t bytes = json_number_at(thread, "bytes");
+		g_string_append_printf(out, "thread %" PRId64 ": %" PRId64 " row%s, %" PRId64 " byte%s\n",
+				       json_number_at(thread, "thread"), rows, rows == 1 ? "" : "s", bytes,
+				       bytes == 1 ? "" : "s");
+	}
 }
 
 void present_response(GString *out, const json_t *response, bool brief)
