@@ -98,7 +98,8 @@ Work *work_new(const Scope *scope, GError **error)
 		return NULL;
 	work->parameters_vary = (parameters_uses(work->parameters) & (USES_BINDING | PLACEHOLDER_ENV)) != 0;
 	Values values = { .glossary = work->glossary };
-	if (!work->parameters_vary &&
+	bool has_variables = options->command || options->shell || options->call;
+	if (has_variables && !work->parameters_vary &&
 	    !parameters_append(work->parameters, &values, 0, work->fixed_variables, error))
 		return NULL;
 	return g_steal_pointer(&work);
