@@ -35,6 +35,7 @@ static const Conflict conflicts[] = {
 	{ "output", "thread", OUTPUT_IS_MERGED },
 	{ "persistent", "process", "TM1 runs a process once for each call" },
 	{ "ok-exit", "process", "a TM1 process has no exit status: use --ok-status" },
+	{ "output-file", "process", "a TM1 process prints nothing" },
 	{ "launcher", "process", "a TM1 process runs on its server" },
 	{ "persistent", "batch", "a persistent worker takes one element at a time" },
 };
@@ -56,10 +57,12 @@ static void turn_off(Assignments *assignments, const Assignment *loser, const As
 static bool settle(Assignments *assignments, const Assignment *one, const Assignment *other,
 		   const char *reason, GError **error)
 {
-	if (one->place.layer == other->place.layer)
-		return refuse_pair(one, other, reason, error);
 	bool one_wins = one->place.layer > other->place.layer;
-	turn_off(assignments, one_wins ? other : one, one_wins ? one : other);
+	const Assignment *loser = one_wins ? other : one;
+	/* Only a setting can give way: a resume keeps its run's WORK. */
+	if (one->place.layer == other->place.layer || !(loser->option->flags & SETTING))
+		return refuse_pair(one, other, reason, error);
+	turn_off(assignments, loser, one_wins ? one : other);
 	return true;
 }
 
@@ -142,10 +145,9 @@ static bool check_work(const Options *options, GError **error)
 							      : "a task file",
 				 verb->example);
 	if (options->json && !options->dry_run && !options->detach && options->verb != VERB_SUBMIT)
-		return error_set(
-			error, ERROR_INPUT,
-			"--json needs --dry-run here, as standard output is the tasks' own; for the outcome, "
-			"use partrun response --json");
+		return error_set(error, ERROR_INPUT,
+				 "--json goes only with --dry-run or --detach, as standard output is the "
+				 "tasks' own; for the outcome, use partrun response --json");
 	return true;
 }
 
@@ -153,7 +155,7 @@ static bool check_dealing(const Options *options, GError **error)
 {
 	if (options->allocate == ALLOCATE_BALANCED && !options->weight)
 		return refuse(options, "allocate", " balanced needs --weight ATTRIBUTE", error);
-	if (options->allocate == ALLOCATE_SELF && options->dimensions->len > 1)
+	if (options->verb == VERB_RUN && options->allocate == ALLOCATE_SELF && options->dimensions->len > 1)
 		return refuse(options, "allocate", " self has no list, so it cannot cross dimensions", error);
 	if (options->order == ORDER_LONGEST_FIRST && !options->weight && !options->name &&
 	    options->verb != VERB_FLOW)
