@@ -76,7 +76,9 @@ void engine_ended(Engine *engine, Task *task, const Ending *ending, int64_t now)
 		engine->threads_away++;
 	else if (!task->pinned)
 		g_array_append_val(engine->free_threads, task->thread);
-	if (ending->kind != ENDED_OK && ending->kind != ENDED_UNKNOWN)
+	bool is_to_repeat =
+		ending->kind == ENDED_OK && !told_to_stop && engine->policy.restart == RESTART_ALWAYS;
+	if (is_to_repeat || (ending->kind != ENDED_OK && ending->kind != ENDED_UNKNOWN))
 		task->pledge = PLEDGE_NONE;
 	if (ending->kind == ENDED_AWAY && !told_to_stop) {
 		put_back(engine, task, 0, now);
