@@ -152,7 +152,8 @@ static bool put_task(const Entry *entry, void *context, GError **error)
 	if (*error || !describe(plan, &binding, rehearsal->command, error))
 		return false;
 	rehearsal->path = path;
-	rehearsal->weight = plan->weights->len && (rehearsal->sheet.json || plan->scope.options->weight)
+	rehearsal->weight = plan->weights->len && entry->count > 0 &&
+					    (rehearsal->sheet.json || plan->scope.options->weight)
 				    ? &g_array_index(plan->weights, double, entry->number - 1)
 				    : NULL;
 	(rehearsal->sheet.json ? put_json : put_text)(rehearsal, entry);

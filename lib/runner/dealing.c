@@ -97,6 +97,10 @@ static bool read_layout(const Options *options, Layout *layout, GError **error)
 		return error_set(error, ERROR_INPUT, "pipe reads one stream, so it takes one -d at most");
 	if (spec->format == FORMAT_CMA || spec->format == FORMAT_BEDROCK)
 		return error_set(error, ERROR_INPUT, "pipe takes --format csv, tsv or lines");
+	if (spec->nul_separated && options->header_row && options->one_header)
+		return error_set(error, ERROR_INPUT,
+				 "--one-header cannot go with -0 and --header-row: it drops a first line, "
+				 "which may then be all of a thread's rows");
 	*layout = (Layout){ .origin = input_origin(spec),
 			    .format = spec->format,
 			    .nul_separated = spec->nul_separated,

@@ -209,6 +209,34 @@ static bool check_effects(const Options *options, GError **error)
 	return true;
 }
 
+static bool has_any(const CodeSet *codes, int least, int most)
+{
+	while (least <= most && !code_set_has(codes, least))
+		least++;
+	return least <= most;
+}
+
+/* Codes of another kind of work would never match. A function may return any, and a flow hold any work. */
+static bool check_codes(const Options *options, GError **error)
+{
+	if (options->call || options->task_file)
+		return true;
+	int least = options->url ? FIRST_HTTP_STATUS : 0;
+	int most = options->url       ? LAST_HTTP_STATUS
+		   : options->process ? (int)g_strv_length((char **)tm1_statuses) - 1
+				      : LAST_EXIT_STATUS;
+	const char *complaint = options->url ? " names no HTTP status, such as 404 or 5xx"
+				: options->process
+					? " names no status of a TM1 process, such as HasMinorErrors"
+					: " names no exit status: a command's go up to 255";
+	if (was_typed(options, "ok-status") && options->ok_status.given &&
+	    !has_any(&options->ok_status, least, most))
+		return refuse(options, "ok-status", complaint, error);
+	/* A process may also time out, with a code of its own. */
+	return options->process || !was_typed(options, "retry-on") || !options->retry_on.given ||
+	       has_any(&options->retry_on, least, most) || refuse(options, "retry-on", complaint, error);
+}
+
 bool rules_check_name(const Options *options, GError **error)
 {
 	if (options->name)
@@ -234,5 +262,6 @@ bool rules_check_needs(const Options *options, GError **error)
 		return true;
 	/* A task file may still name the run. */
 	return check_work(options, error) && check_dealing(options, error) && check_tm1(options, error) &&
-	       check_effects(options, error) && (options->task_file || rules_check_name(options, error));
+	       check_effects(options, error) && check_codes(options, error) &&
+	       (options->task_file || rules_check_name(options, error));
 }

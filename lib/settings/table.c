@@ -31,7 +31,6 @@
 #define OFF .preset = "off", .none = "off"
 
 #define MOST_CHILDREN 100000
-#define LAST_HTTP_STATUS 599
 #define MILLION 1000000
 
 static const char *const formats[] = { "auto", "lines", "csv", "tsv", "cma", "bedrock", NULL };
@@ -238,7 +237,7 @@ const Option option_table[] = {
 	  .group = GROUP_WATCHING, .argument = "CODES",
 	  .help = "the HTTP statuses that count as success, or TM1's that only warn, such as HasMinorErrors" },
 	{ .name = "ok-exit", .type = TYPE_CODES, .field = FIELD(ok_exit), .verbs = SPAWNERS,
-	  .flags = SETTING, OFF, .most = 255, .group = GROUP_WATCHING, .argument = "CODES",
+	  .flags = SETTING, OFF, .most = LAST_EXIT_STATUS, .group = GROUP_WATCHING, .argument = "CODES",
 	  .help = "exit statuses besides 0 that count as success" },
 	{ .name = "halt-after", .type = TYPE_NUMBER, .field = FIELD(halt_after), .verbs = (MERGERS & ~PIPE) | RESUME,
 	  .flags = SETTING, OFF, .least = 1, .most = INT64_MAX, .group = GROUP_WATCHING, .argument = "N",

@@ -49,6 +49,12 @@ enum {
 		<< 5, /* may hold a credential, which is not saved, and which a resume must be given again */
 };
 
+enum {
+	LAST_EXIT_STATUS = 255,
+	FIRST_HTTP_STATUS = 100,
+	LAST_HTTP_STATUS = 599,
+};
+
 #define VERB_BIT(verb) (1U << (verb))
 
 typedef struct {

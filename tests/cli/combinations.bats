@@ -343,6 +343,22 @@ check_launcher() {
 	prints %FF partrun http -e a -p $'p=\xff' "$server/{p}"
 }
 
+@test "codes that the work can never end with are refused" {
+	refuses '--retry-on names no exit status' each -e a --retries 1 --retry-on 5xx -- true
+	refuses '--ok-status names no HTTP status' http --dry-run -e a --ok-status HasMinorErrors http://127.0.0.1:1/
+	refuses '--retry-on names no HTTP status' http --dry-run -e a --retries 1 --retry-on 7 http://127.0.0.1:1/
+	refuses '--ok-status names no status of a TM1 process' submit --instance finance --process Load --ok-status 404
+	partrun each -e a --retries 1 --retry-on 3,503 -- true
+}
+
+@test "--one-header is refused where it would take rows that end in NUL for one line" {
+	refuses '--one-header cannot go with -0' pipe -0 --header-row --one-header -- cat </dev/null
+}
+
+@test "a dry run gives no weight to a task with no elements" {
+	prints null jq '.tasks[0].weight' <(partrun submit --dry-run --json -- true)
+}
+
 @test "a dry run names the files of a worker's tasks" {
 	run -0 partrun each --dry-run --persistent -e a,b --output-file 'out-{}' -- ./worker
 	assert_output '# task 1: 1 element: a > out-a' ./worker '# task 2: 1 element: b > out-b'
