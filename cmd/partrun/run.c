@@ -46,14 +46,19 @@ static void set_alarm(int64_t ms, void (*handler)(int))
 	setitimer(ITIMER_REAL, &(struct itimerval){ .it_value = { ms / 1000, ms % 1000 * 1000 } }, NULL);
 }
 
+static void limit_wait(int64_t ms)
+{
+	if (ms)
+		set_alarm(ms, give_up_waiting);
+}
+
 /* Nothing is stored or running yet, so there is nothing to stop but the wait. */
 static Runner *prepare_in_time(Options *options, GError **error)
 {
-	if (options->deadline_ms)
-		set_alarm(options->deadline_ms, give_up_waiting);
-	Runner *runner = options->verb == VERB_RESUME ? runner_prepare_resume(options, error)
+	limit_wait(options->deadline_ms);
+	Runner *runner = options->verb == VERB_RESUME ? runner_prepare_resume(options, limit_wait, error)
 						      : runner_prepare(options, error);
-	if (options->deadline_ms)
+	if (!runner || runner_options(runner)->deadline_ms || options->deadline_ms)
 		set_alarm(0, SIG_IGN);
 	return runner;
 }

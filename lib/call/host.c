@@ -200,7 +200,7 @@ int host_serve(PartrunFunction *function)
 	PartrunTask task = { .size = sizeof task, .lookup = lookup, .report = report };
 	while (receive(&inbox, &task)) {
 		int code = function(&task);
-		if (fflush(stdout) != 0 || fflush(stderr) != 0)
+		if (fflush(NULL) != 0)
 			report("error its output could not be written: %s", strerror(errno));
 		/* The first line end closes whatever the function has left unfinished there. */
 		char answer[sizeof "\ndone -2147483648\n"];

@@ -15,10 +15,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* partrun flushes C's streams after each call. Those of C++ may have buffers of their own. */
 #ifdef __cplusplus
+#include <iostream>
+#define PARTRUN_FLUSH() (std::cout.flush(), std::clog.flush())
 #define PARTRUN_LINKAGE extern "C"
 extern "C" {
 #else
+#define PARTRUN_FLUSH() ((void)0)
 #define PARTRUN_LINKAGE extern
 #endif
 
@@ -46,8 +50,15 @@ typedef int PartrunFunction(const PartrunTask *task);
 
 /* Begins the definition of a function, whose argument is called `task`. */
 #define PARTRUN_FUNCTION(name)                                                                               \
+	static int partrun_body_of_##name(const PartrunTask *task);                                          \
 	PARTRUN_LINKAGE __attribute__((visibility("default"))) PartrunFunction name;                         \
-	int name(__attribute__((unused)) const PartrunTask *task)
+	int name(const PartrunTask *task)                                                                    \
+	{                                                                                                    \
+		int status = partrun_body_of_##name(task);                                                   \
+		PARTRUN_FLUSH();                                                                             \
+		return status;                                                                               \
+	}                                                                                                    \
+	static int partrun_body_of_##name(__attribute__((unused)) const PartrunTask *task)
 
 /* One parameter, or one attribute of the element, as text. NULL if there is none of that name. */
 static inline const char *partrun_param(const PartrunTask *task, const char *name)

@@ -78,8 +78,9 @@ bool present_status(Store *store, const Run *run, TaskFilter filter, unsigned st
 		view_status(store, run->id, filter, states, as_text ? put_line : put_record, &status, error);
 	bool is_whole = filter.task < 0 && filter.thread < 0 && !states;
 	if (read && as_text && is_whole && status.tasks < run->task_count) {
-		g_string_printf(status.sheet.line, "and %" PRId64 " more that are scheduled",
-				run->task_count - status.tasks);
+		g_string_printf(status.sheet.line, "and %" PRId64 " more that %s",
+				run->task_count - status.tasks,
+				run->finished ? "were skipped" : "are scheduled");
 		sheet_put_line(&status.sheet);
 	}
 	sheet_close(&status.sheet);

@@ -126,13 +126,15 @@ static bool enter_folder(const char *folder, GError **error)
 	return true;
 }
 
-Runner *runner_prepare_resume(const Options *options, GError **error)
+Runner *runner_prepare_resume(const Options *options, void (*limit_wait)(int64_t ms), GError **error)
 {
 	g_autoptr(Runner) runner = runner_new(options);
 	Store *store = runner->store = runner->past = store_open_existing(options->state, error);
 	g_autoptr(Run) found = store ? run_find(store, g_ptr_array_index(options->operands, 0), error) : NULL;
-	if (!found || !restore_options(runner, found, error) ||
-	    !run_claim(store, found->id, runner->options->if_running == IF_RUNNING_WAIT, error))
+	if (!found || !restore_options(runner, found, error))
+		return NULL;
+	limit_wait(runner->options->deadline_ms);
+	if (!run_claim(store, found->id, runner->options->if_running == IF_RUNNING_WAIT, error))
 		return NULL;
 
 	/* Only now can it no longer change. */

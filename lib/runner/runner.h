@@ -11,8 +11,9 @@ typedef struct Runner Runner;
  * checks its WORK. It may wait, for the name or for input, and leaves signals as they are. Borrows the
  * options, which a task file may add to. */
 Runner *runner_prepare(Options *options, GError **error);
-/* The same for what an earlier run left unfinished. `options` are those of `resume`. */
-Runner *runner_prepare_resume(const Options *options, GError **error);
+/* The same for what an earlier run left unfinished. `options` are those of `resume`. `limit_wait` is told
+ * the run's deadline, before any wait. */
+Runner *runner_prepare_resume(const Options *options, void (*limit_wait)(int64_t ms), GError **error);
 
 /* The same for a job whose turn has come. NULL if it has not, or if it cannot start, which is then its
  * response. `options` hold only the state. */

@@ -6,6 +6,11 @@
 #include "store/past.h"
 #include "store/schema.h"
 
+enum {
+	/* More would keep a run that is stopped, and all others on its state, waiting for seconds. */
+	MISSING_ROWS_LIMIT = 100000,
+};
+
 typedef struct {
 	Db *db;
 	int64_t run;
@@ -29,8 +34,14 @@ static void add_missing_row(const Entry *entry, void *context)
 static void add_missing_rows(Store *store, const Run *run, Stop stop)
 {
 	Db *db = &store->db;
-	if (db_run(db, "SELECT count(*) FROM tasks WHERE run_id = ? AND task > 0", db_int(run->id)) >=
-	    run->task_count)
+	bool is_all_done = store->written.run == run->id &&
+			   store->written.completions + store->written.done_earlier == run->task_count;
+	int64_t missing =
+		is_all_done ? 0
+			    : run->task_count -
+				      db_run(db, "SELECT count(*) FROM tasks WHERE run_id = ? AND task > 0",
+					     db_int(run->id));
+	if (missing <= 0 || missing > MISSING_ROWS_LIMIT)
 		return;
 	g_autoptr(GString) element = g_string_new(NULL);
 	bool cancelled = stop.reason == STOP_CANCELLED || stop.reason == STOP_DEADLINE;
@@ -151,6 +162,11 @@ static void close_open_rows(Db *db, const Run *run)
 	       " WHERE run_id = ? AND task > 0 AND state IN " SQL_OPEN_STATES
 	       " AND (state != 'scheduled' OR ? IN ('run', 'submit', 'pipe'))",
 	       db_int(run->id), db_text(run->verb));
+	db_run(db,
+	       "INSERT OR IGNORE INTO attempts SELECT run_id, task, attempt, thread_id, state, started, "
+	       "ready,"
+	       " coalesce(ready, started) FROM tasks WHERE run_id = ? AND state = 'unknown' AND started",
+	       db_int(run->id));
 	db_run(db, "UPDATE tasks SET state = 'skipped' WHERE run_id = ? AND state = 'scheduled'",
 	       db_int(run->id));
 	db_run(db, "INSERT INTO message VALUES(?, 0, 0, 'error', 'main died before the run was over', ?)",

@@ -3,8 +3,8 @@
 
 #include "store/response.h"
 
-/* Both give every task of the manifest a row in a final state, and return the response. The first is for
- * main's last steps to read, and leaves the run open. */
+/* Both give the manifest's tasks that have none a row, unless they are too many, and return the response. The
+ * first is for main's last steps to read, and leaves the run open. */
 json_t *ending_preview(Store *store, const Run *run, Stop stop, GError **error);
 json_t *ending_record(Store *store, const Run *run, Stop stop, GError **error);
 

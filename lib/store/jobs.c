@@ -315,7 +315,8 @@ bool jobs_find_due(Store *store, GArray *due, guint most, GError **error)
 	if (!ending_recover(store, error) || !tidy(store, error))
 		return false;
 	db_begin(db, DB_READ);
-	for (char *lane = NULL; (lane = lane_after(db, lane));)
+	g_autofree char *lane = NULL;
+	while (due->len < most && (lane = lane_after(db, lane)))
 		find_due_in(store, lane, due, most);
 	return db_commit(db, error);
 }

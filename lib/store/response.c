@@ -25,7 +25,7 @@ typedef struct {
 } Census;
 
 /* One pass, where GROUP BY would sort every row. */
-static Census take_census(Store *store, const Run *run, bool has_errors)
+static Census take_census(Store *store, const Run *run, bool has_errors, bool is_over)
 {
 	Db *db = &store->db;
 	Census census = { .total = run->task_count };
@@ -56,7 +56,7 @@ static Census take_census(Store *store, const Run *run, bool has_errors)
 		census.done_earlier += db_int_at(rows, 1) != 0;
 	}
 	/* A task gets its row only when its turn is near. */
-	census.by_state[TASK_SCHEDULED] += MAX(census.total - counted, 0);
+	census.by_state[is_over ? TASK_SKIPPED : TASK_SCHEDULED] += MAX(census.total - counted, 0);
 	return census;
 }
 
@@ -216,12 +216,12 @@ static json_t *resume_command(const Store *store, const Run *run)
 json_t *response_merge(Store *store, const Run *run, Stop stop, int64_t finished)
 {
 	Db *db = &store->db;
+	bool over = stop.reason != STOP_NOT_YET;
 	json_t *messages = messages_fold(db, run->id);
 	const char *gravest = json_text_at(json_array_get(messages, 0), "severity");
-	Census census = take_census(store, run, g_strcmp0(gravest, "error") == 0);
+	Census census = take_census(store, run, g_strcmp0(gravest, "error") == 0, over);
 	Verdict verdict = judge(judge_tasks(run, &census, gravest), stop);
 	g_autofree char *summary = summarise(&census);
-	bool over = stop.reason != STOP_NOT_YET;
 	bool of_requests = g_str_equal(run->verb, "http");
 	json_t *response = json_pack(
 		"{sI so so ss so ss so so sf so sI so so so so}", "run", (json_int_t)run->id, "name",

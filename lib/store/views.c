@@ -33,6 +33,7 @@ typedef struct {
 	TaskFilter filter;
 	StatusVisitor visit;
 	void *context;
+	TaskState rowless; /* the state of a task that has no row */
 } Listing;
 
 /* No state's name is a part of another's. */
@@ -76,7 +77,7 @@ static void list_if_rowless(const Entry *entry, void *context)
 		.task = entry->number,
 		.thread = entry->thread,
 		.element = entry->count ? element->str : NULL,
-		.state = task_state_name(TASK_SCHEDULED),
+		.state = task_state_name(listing->rowless),
 		.exit_code = -1,
 		.progress_done = -1,
 		.progress_total = -1,
@@ -88,10 +89,12 @@ static void list_if_rowless(const Entry *entry, void *context)
 bool view_status(Store *store, int64_t run, TaskFilter filter, unsigned states, StatusVisitor visit,
 		 void *context, GError **error)
 {
-	Listing listing = { &store->db, run, filter, visit, context };
+	Listing listing = { &store->db, run, filter, visit, context, TASK_SCHEDULED };
 	db_begin(&store->db, DB_READ);
 	list_rows(&listing, states);
-	if (states & 1U << TASK_SCHEDULED)
+	bool is_over = db_run(&store->db, "SELECT finished FROM runs WHERE id = ?", db_int(run)) != 0;
+	listing.rowless = is_over ? TASK_SKIPPED : TASK_SCHEDULED;
+	if (states & 1U << listing.rowless)
 		past_visit_entries(store, run, list_if_rowless, &listing);
 	return db_commit(&store->db, error);
 }

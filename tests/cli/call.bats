@@ -89,3 +89,25 @@ hang_fails_alone() {
 		prints 2 response .counters.calls
 	done
 }
+
+@test "what a function has written to any stream is out before its task counts as done" {
+	cat >streams.cc <<-'END'
+		#include <partrun.h>
+		#include <cstdio>
+		PARTRUN_FUNCTION(write_both)
+		{
+			std::ios::sync_with_stdio(false);
+			static FILE *log = std::fopen("log", "w");
+			std::cout << task->elements[0] << '\n';
+			std::fputs(task->elements[0], log);
+			if (*task->elements[0] == 'c')
+				__builtin_trap();
+			return 0;
+		}
+	END
+	g++ -shared -fPIC -I "$ROOT/lib/call" -o streams.so streams.cc
+	run -1 partrun each -j 1 -e a,b,c --output-file 'out/{}' --call ./streams.so:write_both
+	assert_file out/a a
+	assert_file out/b b
+	assert_file log ab
+}

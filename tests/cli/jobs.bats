@@ -145,7 +145,7 @@ load support/background
 	LD_LIBRARY_PATH=$PWD/libraries partrun submit --queue q -- true
 	partrun submit --queue q -- ./job b
 	rmdir gone
-	: >libraries/libsqlite3.so.0
+	: >libraries/libc.so.6
 	rm hold-a
 	run -125 partrun wait --queue q
 	assert_contains "$output" "cannot enter the run's folder $PWD/gone" 'could not start'

@@ -173,3 +173,11 @@ setup() {
 	rm fail-b
 	prints 'did b' partrun resume 1
 }
+
+@test "a run that is halted far from its end counts the rest as skipped" {
+	local worker='while read -r e; do echo failed >&3; done'
+	run -1 partrun each -j 1 --range 1..103000 --halt-after 1 --persistent --shell "$worker"
+	prints '{"failed":1,"skipped":102999}' response .tasks
+	prints 103000 eval 'partrun status --state-is skipped --csv | wc -l'
+	assert_contains "$(partrun status)" 'more that were skipped'
+}
