@@ -1,6 +1,8 @@
 #include "executor/brood.h"
 
+#include "base/fd.h"
 #include "base/programs.h"
+#include "executor/frames.h"
 #include "keeper/tree.h"
 #include "work/work.h"
 
@@ -8,19 +10,16 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-	KILL_REPEAT_US = 10000,
-};
-
 typedef enum {
 	CHILD_KEEPER,
 	CHILD_LET_GO,
-	CHILD_INHERITED,
+	CHILD_STRANGER, /* inherited or disowned: it is neither signalled nor waited for */
 } ChildKind;
 
 typedef struct {
@@ -41,6 +40,7 @@ struct Brood {
 
 	GPtrArray *lost; /* keepers whose tasks are being swept up */
 	Timer killer;
+	Siege siege;
 };
 
 static Child *adopt(Brood *brood, pid_t pid, ChildKind kind)
@@ -59,28 +59,60 @@ static bool is_no_orphan(pid_t pid, void *context)
 	return g_hash_table_contains(brood->children, &pid) || getpgid(pid) == getpgrp();
 }
 
-static bool inherit(pid_t pid, void *brood)
+static bool estrange(pid_t pid, void *context)
 {
-	adopt(brood, pid, CHILD_INHERITED);
+	Brood *brood = context;
+	if (!g_hash_table_contains(brood->children, &pid))
+		adopt(brood, pid, CHILD_STRANGER);
 	return true;
 }
 
-static void sweep(Brood *brood, int signal)
+static void end_sweep(Brood *brood, pid_t survivor)
 {
-	if (tree_signal(signal, 0, is_no_orphan, brood) > 0)
-		return;
 	loop_schedule(brood->loop, &brood->killer, NEVER);
 	while (brood->lost->len > 0) {
 		g_autofree Child *child = g_ptr_array_remove_index(brood->lost, 0);
 		if (child->lost)
-			child->lost(child->context, child->wait_status);
+			child->lost(child->context, child->wait_status, survivor);
 	}
+}
+
+static void sweep(Brood *brood, int signal)
+{
+	if (tree_signal(signal, 0, is_no_orphan, brood) == 0)
+		end_sweep(brood, 0);
+}
+
+/* The orphans may outlive main, and their own keeper cannot hold the lock for them. */
+static void post_keeper_for_orphans(Brood *brood)
+{
+	size_t count;
+	g_autofree TreeProcess *orphans = tree_list(is_no_orphan, brood, &count);
+	g_autoptr(GString) frame = g_string_new(NULL);
+	frames_append(frame, FRAME_OUTLAST, orphans, count * sizeof *orphans);
+	int orders = memfd_create("orders", MFD_CLOEXEC);
+	if (pwrite(orders, frame->str, frame->len, 0) > 0)
+		brood_disown(brood, brood_spawn(brood, orders, (Dowry){ 0 }, NULL, NULL));
+	fd_close(&orders);
+}
+
+static void give_up_sweep(Brood *brood, pid_t survivor)
+{
+	post_keeper_for_orphans(brood);
+	tree_signal(0, 0, estrange, brood);
+	end_sweep(brood, survivor);
 }
 
 static void kill_orphans(void *context)
 {
 	Brood *brood = context;
-	loop_schedule(brood->loop, &brood->killer, loop_now(brood->loop) + KILL_REPEAT_US);
+	pid_t survivor = siege_has_failed(&brood->siege) ? tree_survivor(is_no_orphan, brood) : -1;
+	if (survivor > 0) {
+		give_up_sweep(brood, survivor);
+		return;
+	}
+	loop_schedule(brood->loop, &brood->killer,
+		      loop_now(brood->loop) + siege_pause_ms(&brood->siege) * G_TIME_SPAN_MILLISECOND);
 	sweep(brood, SIGKILL);
 }
 
@@ -104,18 +136,20 @@ static void reap(void *context, uint32_t events G_GNUC_UNUSED)
 		}
 	}
 	bool newly_lost = brood->lost->len > lost_before;
-	if (newly_lost)
+	if (newly_lost) {
+		brood->siege = (Siege){ 0 };
 		loop_schedule(brood->loop, &brood->killer,
 			      loop_now(brood->loop) + brood->setup.grace_ms * 1000);
+	}
 	if (brood->lost->len > 0)
 		sweep(brood, newly_lost ? brood->setup.stop_signal : 0);
 }
 
 static GPtrArray *keeper_arguments(const BroodSetup *setup, GError **error)
 {
-	if (access("/proc/thread-self/children", R_OK) < 0) {
-		error_set_errno(error, ERROR_SYSTEM,
-				"cannot follow processes through /proc/thread-self/children");
+	const char *obstacle = tree_obstacle();
+	if (obstacle) {
+		error_set(error, ERROR_SYSTEM, "%s", obstacle);
 		return NULL;
 	}
 	char *keeper = programs_path("partrun-keeper", error);
@@ -158,7 +192,7 @@ Brood *brood_new(Loop *loop, const BroodSetup *setup, GError **error)
 	};
 	loop_watch(loop, &brood->exits, EPOLLIN);
 	if (waitid(P_ALL, 0, &(siginfo_t){ 0 }, WEXITED | WNOHANG | WNOWAIT) == 0)
-		tree_signal(0, 0, inherit, brood);
+		tree_signal(0, 0, estrange, brood);
 	return brood;
 }
 
@@ -170,7 +204,7 @@ void brood_free(Brood *brood)
 	void *value;
 	for (g_hash_table_iter_init(&each, brood->children); g_hash_table_iter_next(&each, NULL, &value);) {
 		const Child *child = value;
-		if (child->kind == CHILD_INHERITED)
+		if (child->kind == CHILD_STRANGER)
 			g_hash_table_iter_remove(&each);
 		else
 			kill(child->pid, SIGKILL);
@@ -186,7 +220,8 @@ void brood_free(Brood *brood)
 	g_free(brood);
 }
 
-static int spawn(const Brood *brood, const posix_spawn_file_actions_t *actions, pid_t *pid)
+static int spawn(const Brood *brood, const posix_spawn_file_actions_t *actions, char **environment,
+		 pid_t *pid)
 {
 	/* sigfillset leaves out the C library's own two signals, which posix_spawn would pass on as ignored.
 	 */
@@ -199,22 +234,23 @@ static int spawn(const Brood *brood, const posix_spawn_file_actions_t *actions, 
 	posix_spawnattr_setsigdefault(&attributes, &all);
 	posix_spawnattr_setsigmask(&attributes, &all);
 	int failure = posix_spawn(pid, brood_program(brood), actions, &attributes,
-				  (char **)brood->arguments->pdata, brood->environment);
+				  (char **)brood->arguments->pdata, environment);
 	posix_spawnattr_destroy(&attributes);
 	return failure;
 }
 
-pid_t brood_spawn(Brood *brood, int channel, const int given[TASK_FDS], KeeperLost lost, void *context)
+pid_t brood_spawn(Brood *brood, int channel, Dowry dowry, KeeperLost lost, void *context)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO);
 	posix_spawn_file_actions_adddup2(&actions, brood->setup.lock_fd, KEEPER_LOCK_FD);
-	for (int fd = 0; given && fd < TASK_FDS; fd++)
-		posix_spawn_file_actions_adddup2(&actions, given[fd], KEEPER_GIVEN_FD + fd);
+	for (int fd = 0; dowry.given && fd < TASK_FDS; fd++)
+		posix_spawn_file_actions_adddup2(&actions, dowry.given[fd], KEEPER_GIVEN_FD + fd);
 	pid_t pid;
-	int failure = spawn(brood, &actions, &pid);
+	int failure =
+		spawn(brood, &actions, dowry.environment ? dowry.environment : brood->environment, &pid);
 	posix_spawn_file_actions_destroy(&actions);
 	if (failure) {
 		errno = failure;
@@ -229,13 +265,20 @@ pid_t brood_spawn(Brood *brood, int channel, const int given[TASK_FDS], KeeperLo
 void brood_let_go(Brood *brood, pid_t keeper)
 {
 	Child *child = g_hash_table_lookup(brood->children, &keeper);
-	if (child)
+	if (child && child->kind == CHILD_KEEPER)
 		child->kind = CHILD_LET_GO;
 	for (guint i = 0; !child && i < brood->lost->len; i++) {
 		Child *lost = g_ptr_array_index(brood->lost, i);
 		if (lost->pid == keeper)
 			lost->lost = NULL;
 	}
+}
+
+void brood_disown(Brood *brood, pid_t keeper)
+{
+	Child *child = g_hash_table_lookup(brood->children, &keeper);
+	if (child)
+		child->kind = CHILD_STRANGER;
 }
 
 void brood_wake(const Brood *brood, pid_t keeper)

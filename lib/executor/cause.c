@@ -20,6 +20,14 @@ int code_of_exit(int wait_status)
 	return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
 }
 
+char *cause_of_survival(int survivor, const char *node)
+{
+	g_autofree char *who = survivor > 0 ? g_strdup_printf("process %d", survivor) : g_strdup("a process");
+	return g_strdup_printf(
+		"KILL does not end %s%s%s, which may be another user's, or waiting for a device", who,
+		node ? " on node " : "", node ? node : "");
+}
+
 /* The program is there, so what exec missed is its interpreter. */
 static char *cause_of_missing_interpreter(const char *program, const char *path, const char *node)
 {

@@ -6,6 +6,9 @@ char *cause_of_exit(int wait_status);
 /* As a shell counts it: 128 more than the signal. */
 int code_of_exit(int wait_status);
 
+/* For FrameExit.survivor, on `node` unless that is NULL. */
+char *cause_of_survival(int survivor, const char *node);
+
 /* `cause` is the errno from exec, on `node` unless that is NULL. */
 char *cause_of_failed_start(const char *program, const char *node, int cause);
 int code_of_failed_start(int cause);

@@ -11,7 +11,6 @@ struct Cluster {
 	Loop *loop;
 	const Options *options;
 	Sruns *sruns;
-	GError *error; /* why there are none */
 	GQueue stations;
 	Timer tick;
 	int64_t tick_at;
@@ -35,10 +34,12 @@ typedef struct {
 	Srun *srun;
 	const char *node;
 	FrameReader reader;
+	int64_t arrived_at;
 	int64_t heard_at;
 	FrameBeat beat;
 	bool owes_echo;
 	bool is_busy;
+	bool has_worked;
 	char *last_words;
 } Keeper;
 
@@ -50,6 +51,7 @@ struct Station {
 	void *context;
 	int64_t rests_until;
 	int64_t hurried_at;
+	int vain_visits; /* in a row: keepers that came, and left with nothing started */
 	Keeper keeper;
 };
 
@@ -121,21 +123,49 @@ static void take_greeting(void *context, const char *node, const char *copy_of_i
 	Station *station = context;
 	station->keeper.presence = KEEPER_THERE;
 	station->keeper.node = node;
-	station->keeper.heard_at = g_get_monotonic_time();
+	station->keeper.arrived_at = station->keeper.heard_at = g_get_monotonic_time();
 	station->cluster->refusals = 0;
 	station->events->arrived(station->context, node, copy_of_input);
+}
+
+/* One that stayed for long and was given nothing has not failed. */
+static bool came_in_vain(const Station *station)
+{
+	const Keeper *keeper = &station->keeper;
+	int64_t stay_ms = (keeper->heard_at - keeper->arrived_at) / G_TIME_SPAN_MILLISECOND;
+	return !keeper->has_worked &&
+	       (keeper->is_busy || stay_ms < station->cluster->options->node_timeout_ms);
+}
+
+/* One or two may have come just as main was suspended, or as their node was drained. */
+static void take_leaving(Station *station)
+{
+	station->cluster->has_lost_a_keeper = true;
+	station->vain_visits = came_in_vain(station) ? station->vain_visits + 1 : 0;
+	station_dismiss(station);
+	if (station->vain_visits < MOST_REFUSALS) {
+		station->events->left(station->context);
+		return;
+	}
+	g_autoptr(GError) error = NULL;
+	error_set(&error, ERROR_SYSTEM,
+		  "a thread did not start under Slurm: %d keepers in a row left before they had started "
+		  "anything (does "
+		  "srun pass its standard input on?)",
+		  station->vain_visits);
+	station->events->refused(station->context, error, true);
 }
 
 static void take_frame(Station *station, const Frame *frame)
 {
 	if (frame->type == FRAME_LEAVING) {
-		station->cluster->has_lost_a_keeper = true;
-		station_dismiss(station);
-		station->events->left(station->context);
+		take_leaving(station);
 		return;
 	}
 	if (frame->type == FRAME_BEAT)
 		station->keeper.beat = frame->payload->beat;
+	else
+		station->keeper.has_worked = true;
 	station->events->frame(station->context, frame);
 }
 
@@ -177,10 +207,6 @@ static bool send_for_keeper(Station *station, GError **error)
 {
 	static const SrunEvents events = { take_greeting, take_bytes, take_end };
 	Cluster *cluster = station->cluster;
-	if (cluster->error) {
-		g_propagate_error(error, g_error_copy(cluster->error));
-		return false;
-	}
 	if (loop_now(cluster->loop) < station->rests_until)
 		return true;
 	station->keeper.srun = srun_start(cluster->sruns, station->thread, &events, station, error);
@@ -288,7 +314,7 @@ Cluster *cluster_new(Loop *loop, Brood *brood, const SlurmSetup *setup)
 		.tick = { .fire = tick, .context = cluster },
 		.frames = g_string_new(NULL),
 	};
-	cluster->sruns = sruns_new(loop, brood, setup, &cluster->error);
+	cluster->sruns = sruns_new(loop, brood, setup);
 	schedule_tick(cluster, TICK_US);
 	return cluster;
 }
@@ -299,7 +325,6 @@ void cluster_free(Cluster *cluster)
 		return;
 	loop_schedule(cluster->loop, &cluster->tick, NEVER);
 	sruns_free(cluster->sruns);
-	g_clear_error(&cluster->error);
 	g_string_free(cluster->frames, true);
 	g_free(cluster);
 }

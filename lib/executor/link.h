@@ -26,7 +26,7 @@ typedef struct {
 
 	/* The rest come only from a node. The keeper that was summoned is there. */
 	void (*arrived)(void *context);
-	/* It will not come. Unless that `is_final`, a later one may. */
+	/* It will not come, or has left and started nothing. Unless that `is_final`, a later one may. */
 	void (*refused)(void *context, const GError *error, bool is_final);
 	/* It has gone in good order. A process that has had no `exit` was not started. */
 	void (*left)(void *context);
@@ -60,7 +60,7 @@ typedef struct {
 
 	/* What the launcher has had to say since the keeper was summoned, or came. NULL if nothing. */
 	const char *(*remark)(const Link *link);
-	/* Gives up the keeper, which must have no process. */
+	/* Gives up the keeper, which must have no process but a survivor. */
 	void (*dismiss)(Link *link);
 	void (*free)(Link *link);
 } LinkKind;

@@ -56,7 +56,7 @@ static bool hire_keeper(Local *local)
 {
 	static const TetherEvents events = { pass_bytes, pass_exit, pass_loss };
 	static const PipesEvents pipes_events = { pass_bytes, pass_read };
-	local->tether = local->has_workers ? tether_open_piped(local->loop, local->brood, &events,
+	local->tether = local->has_workers ? tether_open_piped(local->loop, local->brood, NULL, &events,
 							       &pipes_events, local, &local->pipes)
 					   : tether_open(local->loop, local->brood, &events, local);
 	if (local->tether && local->paused)

@@ -1,5 +1,7 @@
 #include "executor/placement.h"
 
+#include "executor/srun_options.h"
+
 #include <string.h>
 
 enum {
@@ -17,64 +19,6 @@ struct Placement {
 	GArray *nodes; /* of the allocation; empty if Slurm is to choose */
 };
 
-typedef struct {
-	const char *name;
-	char letter;
-} Spelling;
-
-static bool is_spelled(const char *option, const Spelling *spelling)
-{
-	if (option[0] != '-' || option[1] != '-')
-		return option[0] == '-' && spelling->letter && option[1] == spelling->letter;
-	size_t length = strcspn(option + 2, "= ");
-	return length == strlen(spelling->name) && strncmp(option + 2, spelling->name, length) == 0;
-}
-
-/* The first option that has one of the spellings, which end with a NULL name. */
-static const char *find(const GPtrArray *options, const Spelling *spellings)
-{
-	for (guint i = 0; i < options->len; i++)
-		for (const Spelling *spelling = spellings; spelling->name; spelling++)
-			if (is_spelled(options->pdata[i], spelling))
-				return options->pdata[i];
-	return NULL;
-}
-
-static bool check(const GPtrArray *options, GError **error)
-{
-	static const struct {
-		Spelling spellings[8];
-		const char *why;
-	} reserved[] = {
-		{ { { "nodes", 'N' }, { "ntasks", 'n' }, { "multi-prog", 0 } },
-		  "each thread is one task on one node, and -j says how many there are" },
-		{ { { "input", 'i' },
-		    { "output", 'o' },
-		    { "error", 'e' },
-		    { "label", 'l' },
-		    { "unbuffered", 'u' },
-		    { "pty", 0 } },
-		  "srun's streams are partrun's channel to the node" },
-		{ { { "chdir", 'D' } }, "tasks start in the folder that partrun was started in" },
-	};
-	for (size_t i = 0; i < G_N_ELEMENTS(reserved); i++) {
-		const char *option = find(options, reserved[i].spellings);
-		if (option)
-			return error_set(error, ERROR_INPUT, "--slurm-option: %s cannot be passed on: %s",
-					 option, reserved[i].why);
-	}
-	/* srun would run any other word as the command. */
-	for (guint i = 0; i < options->len; i++) {
-		const char *option = options->pdata[i];
-		if (option[0] != '-' || !option[strspn(option, "-")])
-			return error_set(error, ERROR_INPUT,
-					 "--slurm-option: \"%s\" is not an option (write a value with its "
-					 "name, as in --partition=batch)",
-					 option);
-	}
-	return true;
-}
-
 /* Slurm writes the counts as in "72(x2),36". */
 static void read_nodes(GArray *nodes, const char *counts)
 {
@@ -87,20 +31,19 @@ static void read_nodes(GArray *nodes, const char *counts)
 	}
 }
 
-Placement *placement_new(const GPtrArray *options, char **environment, GError **error)
+Placement *placement_new(const GPtrArray *options, char **environment)
 {
 	static const Spelling own_resources[] = { { "exact", 0 }, { "exclusive", 0 }, { 0 } };
 	static const Spelling own_nodes[] = { { "nodelist", 'w' }, { "exclude", 'x' }, { "relative", 'r' },
 					      { "nodefile", 'F' }, { "jobid", 0 },     { 0 } };
-	if (!check(options, error))
-		return NULL;
 	Placement *placement = g_new(Placement, 1);
 	*placement = (Placement){
 		.options = options,
-		.overlaps = g_environ_getenv(environment, "SLURM_JOB_ID") && !find(options, own_resources),
+		.overlaps = g_environ_getenv(environment, "SLURM_JOB_ID") &&
+			    !srun_options_find(options, own_resources),
 		.nodes = g_array_new(false, false, sizeof(Node)),
 	};
-	if (placement->overlaps && !find(options, own_nodes))
+	if (placement->overlaps && !srun_options_find(options, own_nodes))
 		read_nodes(placement->nodes, g_environ_getenv(environment, "SLURM_JOB_CPUS_PER_NODE"));
 	return placement;
 }

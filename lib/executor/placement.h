@@ -1,13 +1,12 @@
 /* What srun is told, so that each keeper gets a place of its own: a job, or inside an allocation a step. */
 #pragma once
 
-#include "base/error.h"
+#include <glib.h>
 
 typedef struct Placement Placement;
 
-/* `options` are the user's, for srun. One that would cut a keeper off from main is an ERROR_INPUT.
- * `environment` tells of an allocation. */
-Placement *placement_new(const GPtrArray *options, char **environment, GError **error);
+/* `options` are the user's, for srun. `environment` tells of an allocation. */
+Placement *placement_new(const GPtrArray *options, char **environment);
 /* Accepts NULL. */
 void placement_free(Placement *placement);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Placement, placement_free)

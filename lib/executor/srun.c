@@ -2,6 +2,7 @@
 
 #include "executor/cause.h"
 #include "executor/placement.h"
+#include "executor/srun_options.h"
 #include "executor/tether.h"
 
 #include <inttypes.h>
@@ -25,6 +26,7 @@ struct Sruns {
 	Brood *brood;
 	SlurmSetup setup;
 	Placement *placement;
+	char **environment;
 	int running;
 };
 
@@ -42,24 +44,21 @@ struct Srun {
 	Timer canceller;
 };
 
-Sruns *sruns_new(Loop *loop, Brood *brood, const SlurmSetup *setup, GError **error)
+Sruns *sruns_new(Loop *loop, Brood *brood, const SlurmSetup *setup)
 {
-	g_auto(GStrv) environment = g_get_environ();
-	Placement *placement = placement_new(setup->options->slurm_options, environment, error);
-	if (!placement)
-		return NULL;
+	char **environment = srun_options_drop_variables(work_environment());
 	Sruns *all = g_new(Sruns, 1);
-	*all = (Sruns){ loop, brood, *setup, placement, 0 };
+	*all = (Sruns){ loop,        brood, *setup, placement_new(setup->options->slurm_options, environment),
+			environment, 0 };
 	return all;
 }
 
 void sruns_free(Sruns *all)
 {
-	if (!all)
-		return;
 	while (all->running > 0)
 		loop_turn(all->loop, NEVER);
 	placement_free(all->placement);
+	g_strfreev(all->environment);
 	g_free(all);
 }
 
@@ -129,7 +128,7 @@ static void take_line(Srun *srun)
 		return;
 	}
 	if (greeting)
-		reject(srun, "srun changes what the keeper sends, as it does with SLURM_LABELIO set");
+		reject(srun, "srun changes what the keeper sends, as it does with --label");
 	g_string_append_c(srun->line, '\n');
 	note(srun, srun->line->str, srun->line->len);
 	g_string_truncate(srun->line, 0);
@@ -196,8 +195,10 @@ static char *describe_end(const char *who, int wait_status)
 static void take_exit(void *context, const FrameExit *exit)
 {
 	Srun *srun = context;
+	if (exit->survivor)
+		end(srun, cause_of_survival((int)exit->survivor, NULL));
 	/* If srun was killed, a helper of its own is cancelling the job. */
-	if (exit->has_descendants)
+	else if (exit->has_descendants)
 		loop_schedule(srun->all->loop, &srun->canceller, loop_now(srun->all->loop) + LEAVING_US);
 	else if (exit->start_errno)
 		end(srun, cause_of_failed_start("srun", NULL, exit->start_errno));
@@ -231,6 +232,8 @@ Srun *srun_start(Sruns *all, int thread, const SrunEvents *events, void *context
 {
 	static const TetherEvents tether_events = { take_bytes, take_exit, take_loss };
 	static const PipesEvents pipes_events = { take_bytes, ignore_read };
+	if (!srun_options_check(all->setup.options->slurm_options, error))
+		return NULL;
 	Srun *srun = g_new(Srun, 1);
 	*srun = (Srun){
 		.all = all,
@@ -241,8 +244,8 @@ Srun *srun_start(Sruns *all, int thread, const SrunEvents *events, void *context
 		.canceller = { .fire = cancel, .context = srun },
 	};
 	all->running++;
-	srun->tether =
-		tether_open_piped(all->loop, all->brood, &tether_events, &pipes_events, srun, &srun->pipes);
+	srun->tether = tether_open_piped(all->loop, all->brood, all->environment, &tether_events,
+					 &pipes_events, srun, &srun->pipes);
 	if (!srun->tether) {
 		error_set_errno(error, ERROR_SYSTEM, "cannot start %s for the srun of thread %d",
 				brood_program(all->brood), thread);

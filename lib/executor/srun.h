@@ -25,9 +25,8 @@ typedef struct {
 	void (*ended)(void *context);
 } SrunEvents;
 
-/* Fails if the options for srun will not do. */
-Sruns *sruns_new(Loop *loop, Brood *brood, const SlurmSetup *setup, GError **error);
-/* All must have been let go. Turns the loop until they have ended. Accepts NULL. */
+Sruns *sruns_new(Loop *loop, Brood *brood, const SlurmSetup *setup);
+/* All must have been let go. Turns the loop until they have ended. */
 void sruns_free(Sruns *all);
 /* From main's last hearing of a keeper until its task has surely been stopped. */
 int64_t sruns_doubt_us(const Sruns *all);

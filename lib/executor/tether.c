@@ -31,6 +31,8 @@ static void take(Tether *tether, const char *bytes, size_t size)
 {
 	Frame frame;
 	while (!tether->closed && frame_reader_next(&tether->reader, &bytes, &size, &frame)) {
+		if (frame.type == FRAME_EXIT && frame.payload->exit.survivor)
+			brood_disown(tether->brood, tether->keeper);
 		if (frame.type == FRAME_EXIT)
 			tether->events->exit(tether->context, &frame.payload->exit);
 		else
@@ -69,19 +71,20 @@ static void channel_ready(void *context, uint32_t events)
 		g_free(tether);
 }
 
-static void keeper_lost(void *context, int wait_status)
+static void keeper_lost(void *context, int wait_status, pid_t survivor)
 {
 	Tether *tether = context;
 	while (tether->channel.fd >= 0 && receive(tether))
 		continue;
 	if (tether->closed)
 		g_free(tether);
+	else if (survivor)
+		tether->events->exit(tether->context, &(FrameExit){ .survivor = survivor });
 	else
 		tether->events->lost(tether->context, wait_status);
 }
 
-static Tether *open_giving(Loop *loop, Brood *brood, const int given[TASK_FDS], const TetherEvents *events,
-			   void *context)
+static Tether *open_giving(Loop *loop, Brood *brood, Dowry dowry, const TetherEvents *events, void *context)
 {
 	int ends[2];
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
@@ -90,12 +93,12 @@ static Tether *open_giving(Loop *loop, Brood *brood, const int given[TASK_FDS], 
 	*tether = (Tether){
 		.loop = loop,
 		.brood = brood,
-		.direct = given != NULL,
+		.direct = dowry.given != NULL,
 		.channel = { .fd = ends[0], .ready = channel_ready, .context = tether },
 		.events = events,
 		.context = context,
 	};
-	tether->keeper = brood_spawn(brood, ends[1], given, keeper_lost, tether);
+	tether->keeper = brood_spawn(brood, ends[1], dowry, keeper_lost, tether);
 	fd_close(&ends[1]);
 	if (tether->keeper < 0) {
 		g_free(tether);
@@ -109,15 +112,16 @@ static Tether *open_giving(Loop *loop, Brood *brood, const int given[TASK_FDS], 
 
 Tether *tether_open(Loop *loop, Brood *brood, const TetherEvents *events, void *context)
 {
-	return open_giving(loop, brood, NULL, events, context);
+	return open_giving(loop, brood, (Dowry){ 0 }, events, context);
 }
 
-Tether *tether_open_piped(Loop *loop, Brood *brood, const TetherEvents *events,
+Tether *tether_open_piped(Loop *loop, Brood *brood, char **environment, const TetherEvents *events,
 			  const PipesEvents *pipes_events, void *context, Pipes **pipes)
 {
 	int given[TASK_FDS];
 	*pipes = pipes_new(loop, given, pipes_events, context);
-	Tether *tether = *pipes ? open_giving(loop, brood, given, events, context) : NULL;
+	Tether *tether =
+		*pipes ? open_giving(loop, brood, (Dowry){ given, environment }, events, context) : NULL;
 	for (int fd = 0; fd < TASK_FDS; fd++)
 		fd_close(&given[fd]);
 	if (!tether)

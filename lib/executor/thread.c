@@ -217,17 +217,6 @@ static void drain(Thread *thread)
 	report_reader_end(&thread->reports, handle_report, thread);
 }
 
-static void handle_exit(void *context, const FrameExit *exit)
-{
-	Thread *thread = context;
-	thread->process.exited = true;
-	thread->process.exit = *exit;
-	if (!thread->in_hand.task)
-		return;
-	drain(thread);
-	look_at_worker(thread);
-}
-
 static void handle_loss(void *context, const char *how, bool is_swept)
 {
 	Thread *thread = context;
@@ -241,6 +230,30 @@ static void handle_loss(void *context, const char *how, bool is_swept)
 		return;
 	g_autofree char *cause = g_strconcat("nobody saw it end: ", how, NULL);
 	end_attempt(thread, kind, NO_EXIT_CODE, cause);
+}
+
+static void handle_survivor(Thread *thread, int survivor)
+{
+	/* A retry would run beside it. */
+	if (thread->in_hand.task)
+		thread->in_hand.task->is_last_attempt = true;
+	g_autofree char *how = cause_of_survival(survivor, thread->link->node);
+	handle_loss(thread, how, false);
+}
+
+static void handle_exit(void *context, const FrameExit *exit)
+{
+	Thread *thread = context;
+	if (exit->survivor) {
+		handle_survivor(thread, (int)exit->survivor);
+		return;
+	}
+	thread->process.exited = true;
+	thread->process.exit = *exit;
+	if (!thread->in_hand.task)
+		return;
+	drain(thread);
+	look_at_worker(thread);
 }
 
 static void handle_arrival(void *context)
@@ -258,6 +271,7 @@ static void handle_refusal(void *context, const GError *error, bool is_final)
 {
 	Thread *thread = context;
 	const ProcessSetup *setup = &thread->crew->setup;
+	forget_process(thread, false);
 	if (is_final)
 		setup->events->failed(setup->context, error);
 	if (thread->in_hand.task)

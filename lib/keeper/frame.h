@@ -13,6 +13,8 @@ enum {
 	KEEPER_GIVEN_FD = 4, /* with WIRING_DIRECT: the task's descriptors 0 to 3, in order */
 	TASK_FDS = 4,
 	TASK_REPORT_FD = 3,
+	/* So many reads of 64 KiB empty the largest pipe, yet end while a task writes on. */
+	TASK_DRAIN_READS = 17,
 	/* A keeper on a node tells of the input that it has passed on at least once for so many bytes. */
 	INPUT_RECEIPT_SIZE = 64 * 1024,
 	/* In place of a signal's number in FrameExit. */
@@ -42,10 +44,11 @@ typedef enum {
 	FRAME_PAUSE,  /* read no output and no errors */
 	FRAME_HOLD,   /* nor reports */
 	FRAME_RESUME, /* read them again */
-	/* Leave what the task left running, and hold it apart. A keeper on main's machine does nothing else
-	 * from then on. One on a node sends the frame back, and is ready for the next task. */
+	/* Leave what the task left running, and hold it apart. The keeper does nothing else from then on. On
+	 * a node a successor sends the frame back, and is ready for the next task. */
 	FRAME_PARK,
-	FRAME_MANNER, /* FrameManner */
+	FRAME_MANNER,  /* FrameManner */
+	FRAME_OUTLAST, /* TreeProcesses: do nothing but hold the lock until they have ended, and exit */
 
 	/* To a keeper on a node. */
 	FRAME_SHARE,     /* what its copy of a share is to hold */
@@ -87,6 +90,9 @@ typedef struct {
 	int16_t has_descendants;
 	int16_t holds_output;
 	uint64_t input_read; /* of what FRAME_INPUT brought it */
+	/* Unless 0, all else is void, and the keeper takes no other task: KILL does not end this process of
+	 * the task's, or with -1 one that /proc hides. The keeper stays for as long as that does. */
+	int64_t survivor;
 } FrameExit;
 
 /* How to stop the task from now on. */

@@ -3,8 +3,8 @@
 #include "keeper/basics.h"
 #include "keeper/node.h"
 #include "keeper/notify.h"
+#include "keeper/self.h"
 #include "keeper/spawn.h"
-#include "keeper/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,16 +12,10 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
 enum {
-	KILL_REPEAT_MS = 10,
-	/* Empties the largest pipe, yet ends while a descendant writes on. */
-	DRAIN_READS = 17,
 	LAST_WORDS_MS = 1000,
 	EXIT_BROKEN = 125,
 };
@@ -53,6 +47,7 @@ typedef struct {
 	FrameExit exit;
 	bool exit_sent;
 	int64_t kill_at_ms; /* 0 unless it is being stopped */
+	Siege siege;
 
 	Channel channel;
 } Keeper;
@@ -78,6 +73,7 @@ static void forget_task(Keeper *keeper)
 		node_end_task(keeper->node);
 	keeper->busy = false;
 	keeper->kill_at_ms = 0;
+	keeper->siege = (Siege){ 0 };
 }
 
 static bool open_pipes(Keeper *keeper)
@@ -125,7 +121,7 @@ static bool relay(Keeper *keeper, int fd)
 static void drain(Keeper *keeper, int last_fd)
 {
 	for (int fd = 1; fd <= last_fd; fd++)
-		for (int reads = 0; reads < DRAIN_READS && relay(keeper, fd); reads++)
+		for (int reads = 0; reads < TASK_DRAIN_READS && relay(keeper, fd); reads++)
 			continue;
 }
 
@@ -254,26 +250,18 @@ static void interrupt(Keeper *keeper, int cause)
 	stop(keeper);
 }
 
-/* If the keeper exited, the daemons would fall to main, which sweeps up after keepers that die. */
-_Noreturn static void park(Keeper *keeper)
-{
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	forget_task(keeper);
-	close(keeper->listener);
-	for (int fd = 0; fd <= KEEPER_LOCK_FD; fd++)
-		close(fd);
-	while (waitpid(-1, NULL, __WALL) > 0)
-		continue;
-	_exit(0);
-}
-
-/* Another keeper for the thread would have to wait in Slurm's queue. */
-static void park_on_node(Keeper *keeper)
+/* On a node, another keeper for the thread would have to wait in Slurm's queue, so this one is forked. */
+static void park(Keeper *keeper)
 {
 	bool has_daemons = keeper->busy;
 	forget_task(keeper);
-	if (has_daemons && !node_hand_over(keeper->node))
+	pid_t successor = keeper->node && has_daemons ? node_fork_successor(keeper->node) : 0;
+	if (successor < 0)
 		_exit(EXIT_BROKEN);
+	if (!keeper->node || successor > 0) {
+		close(keeper->listener);
+		self_park();
+	}
 	channel_send(&keeper->channel, FRAME_PARK, "", 0);
 }
 
@@ -296,10 +284,10 @@ static void obey(Keeper *keeper, const FrameHeader *header, char *payload)
 		keeper->flow = type;
 		break;
 	case FRAME_PARK:
-		if (!keeper->node)
-			park(keeper);
-		park_on_node(keeper);
+		park(keeper);
 		break;
+	case FRAME_OUTLAST:
+		self_outlast(payload, header->size);
 	case FRAME_MANNER:
 		memcpy(&keeper->manner, payload, sizeof keeper->manner);
 		break;
@@ -343,17 +331,33 @@ static void read_signal(Keeper *keeper)
 		interrupt(keeper, (int)signal.ssi_signo);
 }
 
-/* Returns how long to wait before calling again. */
+/* Main need wait no longer. The keeper goes on, with the lock, until the task is gone. */
+static void report_survivor(Keeper *keeper)
+{
+	drain(keeper, TASK_REPORT_FD);
+	close_all(keeper->ours);
+	keeper->exit.survivor = tree_survivor(NULL, NULL);
+	channel_send(&keeper->channel, FRAME_EXIT, &keeper->exit, sizeof keeper->exit);
+	self_fall_silent();
+}
+
+/* Returns how long to wait before calling again. Once KILL has begun, any event may mean a new process. */
 static int enforce_grace(Keeper *keeper)
 {
 	if (!keeper->kill_at_ms)
 		return -1;
 	int left = ms_until(keeper->kill_at_ms);
-	if (left > 0)
+	if (left > 0 && !keeper->siege.paused_ms)
 		return left;
 	tree_signal(SIGKILL, keeper->pid, NULL, NULL);
 	reap(keeper);
-	return KILL_REPEAT_MS;
+	if (!keeper->busy || left > 0)
+		return left;
+	if (siege_has_failed(&keeper->siege) && !keeper->exit.survivor)
+		report_survivor(keeper);
+	int pause = siege_pause_ms(&keeper->siege);
+	keeper->kill_at_ms = now_ms() + pause;
+	return pause;
 }
 
 static void wait_for_events(const Keeper *keeper, struct pollfd watches[WATCHES], int timeout)
@@ -417,37 +421,16 @@ static void linger(Keeper *keeper)
 		read_signal(keeper);
 }
 
-/* Tasks start as under cron. A session of its own would do too, but would defeat nice under autogroups. */
-static void leave_terminal(void)
-{
-	int terminal = open("/dev/tty", O_RDONLY | O_NOCTTY | O_CLOEXEC);
-	if (terminal >= 0) {
-		ioctl(terminal, TIOCNOTTY);
-		close(terminal);
-	}
-}
-
 static bool prepare(Keeper *keeper, uint64_t descriptor_limit)
 {
 	sigset_t watched;
-	sigemptyset(&watched);
-	sigaddset(&watched, SIGCHLD);
-	sigaddset(&watched, SIGTERM);
-	sigaddset(&watched, SIGINT);
+	self_fill_signals(&watched);
 	for (int fd = 0; fd < TASK_FDS; fd++)
 		keeper->theirs[fd] = keeper->ours[fd] = -1;
-	leave_terminal();
-
-	struct rlimit descriptors;
-	if (getrlimit(RLIMIT_NOFILE, &descriptors) < 0)
-		return false;
-	descriptors.rlim_cur =
-		descriptor_limit < descriptors.rlim_max ? descriptor_limit : descriptors.rlim_max;
-	return prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && fcntl(KEEPER_LOCK_FD, F_SETFD, FD_CLOEXEC) == 0 &&
-	       (keeper->signals = signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK)) >= 0 &&
+	return (keeper->signals = signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK)) >= 0 &&
 	       (keeper->null = open("/dev/null", O_RDONLY | O_CLOEXEC)) >= 0 &&
 	       (keeper->listener = notify_listen(keeper->notify_variable)) >= 0 &&
-	       setrlimit(RLIMIT_NOFILE, &descriptors) == 0;
+	       self_prepare(descriptor_limit);
 }
 
 int keeper_serve(const KeeperSetup *setup)
@@ -457,7 +440,7 @@ int keeper_serve(const KeeperSetup *setup)
 	static Node node;
 	keeper.manner = (FrameManner){ .stop_signal = setup->stop_signal, .grace_ms = setup->grace_ms };
 	keeper.node = setup->folder ? &node : NULL;
-	if (keeper.node && !node_arrive(&node, &keeper.channel, setup->lease_ms, setup->folder))
+	if (keeper.node && !node_arrive(&node, &keeper.channel, setup))
 		return EXIT_BROKEN;
 	if (!prepare(&keeper, setup->descriptor_limit)) {
 		perror("partrun-keeper: cannot start");

@@ -3,6 +3,6 @@
 keeper_args = ['-fno-sanitize=thread']
 keeper = declare_dependency(
   link_with: static_library('keeper',
-    'channel.c', 'keeper.c', 'node.c', 'notify.c', 'spawn.c', 'spout.c', 'tree.c',
+    'anchor.c', 'channel.c', 'keeper.c', 'node.c', 'notify.c', 'self.c', 'spawn.c', 'spout.c', 'tree.c',
     c_args: keeper_args, include_directories: lib_root),
   include_directories: lib_root)

@@ -1,6 +1,7 @@
 #include "keeper/node.h"
 
 #include "keeper/basics.h"
+#include "keeper/tree.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -12,7 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 
 enum {
 	BEATS_PER_LEASE = 6,
@@ -59,23 +59,26 @@ static bool close_inherited(void)
 	return true;
 }
 
-bool node_arrive(Node *node, Channel *channel, int64_t lease_ms, const char *folder)
+bool node_arrive(Node *node, Channel *channel, const KeeperSetup *setup)
 {
-	*node = (Node){ .channel = channel, .lease_ms = lease_ms, .lifeline = -1 };
+	*node = (Node){ .channel = channel, .lease_ms = setup->lease_ms, .share_owner = getpid() };
 	channel->mask = (char)NODE_MASK;
 	reset_signals();
 	/* It names the socket of the keeper that runs srun. */
 	unsetenv(NOTIFY_VARIABLE);
 	/* Where Slurm finds no such folder, it carries on in /tmp. */
-	if (chdir(folder) < 0)
-		return complain("cannot enter the run's folder ", folder);
-	if (access("/proc/thread-self/children", R_OK) < 0 || !close_inherited())
-		return complain("cannot follow processes through ", "/proc/thread-self/children");
+	if (chdir(setup->folder) < 0)
+		return complain("cannot enter the run's folder ", setup->folder);
+	const char *obstacle = tree_obstacle();
+	if (obstacle) {
+		fprintf(stderr, "partrun-keeper on %s: %s\n", node_name(), obstacle);
+		return false;
+	}
 	/* There is no lock here, but its number must be in use. A share with no name cannot be left behind.
 	 */
-	if (open("/dev/null", O_RDONLY | O_CLOEXEC) != KEEPER_LOCK_FD ||
+	if (!close_inherited() || open("/dev/null", O_RDONLY | O_CLOEXEC) != KEEPER_LOCK_FD ||
 	    (node->share = memfd_create("share", MFD_CLOEXEC)) < 0 ||
-	    fcntl(STDOUT_FILENO, F_SETFL, O_NONBLOCK) < 0)
+	    fcntl(STDOUT_FILENO, F_SETFL, O_NONBLOCK) < 0 || !anchor_drop(&node->anchor, setup))
 		return complain("cannot start", "");
 	return true;
 }
@@ -89,7 +92,7 @@ void node_greet(Node *node)
 {
 	node->last_beat.sent_at_ms = now_ms();
 	renew_lease(node, node->last_beat.sent_at_ms);
-	dprintf(STDOUT_FILENO, "\n" KEEPER_GREETING PARTRUN_VERSION " /proc/%d/fd/%d %s\n", getpid(),
+	dprintf(STDOUT_FILENO, "\n" KEEPER_GREETING PARTRUN_VERSION " /proc/%d/fd/%d %s\n", node->share_owner,
 		node->share, node_name());
 }
 
@@ -197,27 +200,10 @@ bool node_sees_answer(Node *node, const char *bytes, size_t size)
 	return seen;
 }
 
-/* The first keeper stays, as Slurm's task and the owner of the share's path. Whatever later ones leave falls
- * to it. Only the keeper at work holds the lifeline's other end. */
-_Noreturn static void anchor(int lifeline)
+pid_t node_fork_successor(const Node *node)
 {
-	signal(SIGCHLD, SIG_IGN);
-	char nothing;
-	_exit(read(lifeline, &nothing, 1) != 0);
-}
-
-bool node_hand_over(Node *node)
-{
-	int ends[2] = { -1, node->lifeline };
-	bool is_first = node->lifeline < 0;
-	pid_t successor = is_first && pipe2(ends, O_CLOEXEC) < 0 ? -1 : fork();
-	if (successor > 0 && !is_first)
-		_exit(0);
-	if (successor > 0) {
-		close(ends[1]);
-		anchor(ends[0]);
-	}
-	close_fd(&ends[0]);
-	node->lifeline = ends[1];
-	return (successor == 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0) || complain("cannot go on", "");
+	pid_t successor = anchor_fork_successor(&node->anchor);
+	if (successor < 0)
+		complain("cannot go on", "");
+	return successor;
 }

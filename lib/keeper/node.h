@@ -2,6 +2,7 @@
  * only the C library. */
 #pragma once
 
+#include "keeper/anchor.h"
 #include "keeper/channel.h"
 #include "keeper/spout.h"
 
@@ -15,13 +16,14 @@ typedef struct {
 	bool owes_reply;
 	bool awaits_main; /* it has told of an end or an answer, and has had no work since */
 	int share;
-	int lifeline; /* see node_hand_over */
+	pid_t share_owner; /* the anchor, so that the path outlasts this keeper */
+	Anchor anchor;
 	char initial; /* of the report that is coming in, or 0 */
 } Node;
 
-/* Makes the process what main would have started: every signal blocked and at its default, no descriptors but
- * the lowest, and in `folder`. Says why if it fails. */
-bool node_arrive(Node *node, Channel *channel, int64_t lease_ms, const char *folder);
+/* Returns in a process below an anchor, which is what main would have started: every signal blocked and at
+ * its default, no descriptors but the lowest, and in the run's folder. Says why if it fails. */
+bool node_arrive(Node *node, Channel *channel, const KeeperSetup *setup);
 /* The first that main hears. The lease runs from here. */
 void node_greet(Node *node);
 
@@ -42,6 +44,5 @@ int64_t node_wake_at_ms(const Node *node);
 /* Whether these bytes of a worker's reports may complete an answer. */
 bool node_sees_answer(Node *node, const char *bytes, size_t size);
 
-/* Returns in a new process, a subreaper with no descendants. What the old one had is left alone until the
- * last keeper exits, and with it Slurm's task. */
-bool node_hand_over(Node *node);
+/* As anchor_fork_successor. Says why if it fails. */
+pid_t node_fork_successor(const Node *node);

@@ -10,16 +10,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* A pid can be used again, but not together with the same start time. */
 typedef struct {
-	pid_t pid;
-	pid_t parent;
-	pid_t group;
-	unsigned long long born;
-} Process;
-
-typedef struct {
-	Process *found;
+	TreeProcess *found;
 	size_t count;
 	size_t room;
 	pid_t self;
@@ -28,12 +20,30 @@ typedef struct {
 } Walk;
 
 enum {
+	STAT_STATE = 3,
 	STAT_PARENT = 4,
 	STAT_GROUP = 5,
 	STAT_BORN = 22,
+
+	SHORTEST_PAUSE_MS = 10,
+	LONGEST_PAUSE_MS = 1000,
+	/* Time for a very large process to give its memory back. */
+	SIEGE_MS = 20000,
 };
 
-static bool read_stat(int folder, Process *process)
+const char *tree_obstacle(void)
+{
+	char self[16] = "";
+	if (readlink("/proc/self", self, sizeof self - 1) < 0 || strtol(self, NULL, 10) != getpid())
+		return "cannot follow processes: /proc is not that of this pid namespace (mount one, as "
+		       "unshare "
+		       "--mount-proc does)";
+	if (access("/proc/thread-self/children", R_OK) < 0)
+		return "cannot follow processes: this kernel has no /proc/thread-self/children";
+	return NULL;
+}
+
+static bool read_stat(int folder, TreeProcess *process)
 {
 	char line[1024];
 	int fd = openat(folder, "stat", O_RDONLY | O_CLOEXEC);
@@ -47,8 +57,10 @@ static bool read_stat(int folder, Process *process)
 
 	/* The second field is the program's name, which may hold spaces and brackets. */
 	const char *at = strrchr(line, ')');
-	for (int field = 3; at && (at = strchr(at + 1, ' ')); field++) {
+	for (int field = STAT_STATE; at && (at = strchr(at + 1, ' ')); field++) {
 		unsigned long long value = strtoull(at, NULL, 10);
+		if (field == STAT_STATE)
+			process->is_zombie = at[1] == 'Z';
 		if (field == STAT_PARENT)
 			process->parent = (pid_t)value;
 		if (field == STAT_GROUP)
@@ -62,7 +74,7 @@ static bool read_stat(int folder, Process *process)
 }
 
 /* The descriptor stays bound to this one process, whoever gets its pid later. */
-static int process_open(pid_t pid, Process *process)
+static int process_open(pid_t pid, TreeProcess *process)
 {
 	char path[32];
 	snprintf(path, sizeof path, "/proc/%d", pid);
@@ -75,9 +87,9 @@ static int process_open(pid_t pid, Process *process)
 	return folder;
 }
 
-static int process_reopen(const Process *known)
+static int process_reopen(const TreeProcess *known)
 {
-	Process now;
+	TreeProcess now;
 	int folder = process_open(known->pid, &now);
 	if (folder >= 0 && now.born != known->born) {
 		close(folder);
@@ -90,7 +102,7 @@ static void walk_add(Walk *walk, pid_t pid, pid_t parent)
 {
 	if (parent == walk->self && walk->spare && walk->spare(pid, walk->context))
 		return;
-	Process process;
+	TreeProcess process;
 	int folder = process_open(pid, &process);
 	if (folder < 0)
 		return;
@@ -98,7 +110,7 @@ static void walk_add(Walk *walk, pid_t pid, pid_t parent)
 	if (process.parent != parent && process.parent != walk->self)
 		return;
 	if (walk->count == walk->room) {
-		Process *more = reallocarray(walk->found, walk->room * 2 + 16, sizeof *more);
+		TreeProcess *more = reallocarray(walk->found, walk->room * 2 + 16, sizeof *more);
 		if (!more)
 			return;
 		walk->found = more;
@@ -152,7 +164,7 @@ static void send_signal(int folder, pid_t pid, int signal)
 		kill(pid, signal);
 }
 
-static void process_signal(const Process *process, int signal)
+static void process_signal(const TreeProcess *process, int signal)
 {
 	int folder = process_reopen(process);
 	if (folder < 0)
@@ -163,21 +175,64 @@ static void process_signal(const Process *process, int signal)
 	close(folder);
 }
 
-size_t tree_signal(int signal, pid_t group, TreeSpare spare, void *context)
+TreeProcess *tree_list(TreeSpare spare, void *context, size_t *count)
 {
-	/* All are listed before any is signalled, because a parent that dies hands its children on. */
 	Walk walk = { .self = getpid(), .spare = spare, .context = context };
 	walk_children(&walk, open("/proc/self", O_RDONLY | O_DIRECTORY | O_CLOEXEC), walk.self);
 	for (size_t i = 0; i < walk.count; i++)
 		walk_children(&walk, process_reopen(&walk.found[i]), walk.found[i].pid);
+	*count = walk.count;
+	return walk.found;
+}
 
+size_t tree_signal(int signal, pid_t group, TreeSpare spare, void *context)
+{
+	/* All are listed before any is signalled, because a parent that dies hands its children on. */
+	size_t count;
+	TreeProcess *found = tree_list(spare, context, &count);
 	if (group > 1) {
 		kill(-group, signal);
 		kill(-group, SIGCONT);
 	}
-	for (size_t i = 0; signal != 0 && i < walk.count; i++)
-		if (walk.found[i].group != group)
-			process_signal(&walk.found[i], signal);
-	free(walk.found);
-	return walk.count;
+	for (size_t i = 0; signal != 0 && i < count; i++)
+		if (found[i].group != group)
+			process_signal(&found[i], signal);
+	free(found);
+	return count;
+}
+
+pid_t tree_survivor(TreeSpare spare, void *context)
+{
+	size_t count;
+	TreeProcess *found = tree_list(spare, context, &count);
+	size_t i = 0;
+	while (i + 1 < count && found[i].is_zombie)
+		i++;
+	pid_t survivor = count > 0 ? found[i].pid : -1;
+	free(found);
+	return survivor;
+}
+
+bool tree_is_alive(const TreeProcess *process)
+{
+	TreeProcess now;
+	int folder = process_open(process->pid, &now);
+	if (folder < 0)
+		return false;
+	close(folder);
+	return now.born == process->born && !now.is_zombie;
+}
+
+int siege_pause_ms(Siege *siege)
+{
+	int64_t pause = SHORTEST_PAUSE_MS + siege->paused_ms / 16;
+	if (pause > LONGEST_PAUSE_MS)
+		pause = LONGEST_PAUSE_MS;
+	siege->paused_ms += pause;
+	return (int)pause;
+}
+
+bool siege_has_failed(const Siege *siege)
+{
+	return siege->paused_ms >= SIEGE_MS;
 }

@@ -126,13 +126,38 @@ hide_from_nodes() {
 	assert_contains "$output" 'cannot start srun: not found in PATH=/nowhere'
 }
 
-@test "an option or a variable that would cut a keeper off from main is refused" {
+@test "an option that would cut a keeper off from main is refused" {
 	refuses '-j says how many' each -e a --slurm-option=--ntasks=2 -- touch ran
 	refuses 'as in --partition=batch' run -e a --slurm-option batch -- touch ran
-	SLURM_LABELIO=1 run -125 partrun each -e a -- touch ran
-	assert_contains "$output" SLURM_LABELIO
+	refuses "partrun's channel" each -e a --slurm-option=--out=o.txt -- touch ran
 	assert_no_file ran
 	assert_nothing_left
+}
+
+@test "variables that would redirect srun's streams do not reach it" {
+	SLURM_STDINMODE=none SLURM_STDOUTMODE=out SLURM_STDERRMODE=errors SLURM_LABELIO=1 \
+		prints a partrun each -e a -- echo
+	prints '' ls
+}
+
+@test "keepers that leave without starting anything are a refusal, and are not sent for without end" {
+	local verb
+	wrap_srun "sh -c 'echo job >>jobs; exec \"\$@\" </dev/null' - \"\${@: -7}\""
+	for verb in run each; do
+		run -125 partrun "$verb" -j 1 -e a -- touch ran
+		assert_contains "$output" 'left before they had started anything'
+		assert_file jobs job job job
+		rm jobs
+	done
+	assert_no_file ran
+	assert_nothing_left
+}
+
+@test "a node whose /proc is that of another pid namespace is an error" {
+	wrap_srun 'unshare --pid --fork "${@: -7}"'
+	run -125 partrun each -e a -- touch ran
+	assert_contains "$output" 'partrun-keeper on n' '/proc is not that of this pid namespace'
+	assert_no_file ran
 }
 
 @test "a keeper of another version is refused" {

@@ -39,6 +39,24 @@ falls_silent() {
 	with_node_timeout falls_silent
 }
 
+loses_its_keeper() {
+	start partrun each -j 1 -e daemon,a --node-timeout "$limit" --grace 50ms --retries 1 --retry-delay 1ms --shell '
+		if [[ $1 == daemon ]]; then setsid sleep 99 >/dev/null 2>&1 & echo $! >daemon; exit; fi
+		echo $PPID >keeper
+		[[ ! -e up ]] || kill -0 "$(<daemon)"
+		'"$LOCKS"
+	wait_until test -e up
+	kill -KILL "$(<keeper)"
+	wait_for_exit
+	assert_status 0
+	prints '1 2' task_column attempt
+	assert_contains "$(sql 'SELECT text FROM message')" 'its keeper was killed by signal 9'
+}
+
+@test "KILL to a keeper ends its task before the retry, and spares an earlier task's daemon" {
+	with_node_timeout loses_its_keeper
+}
+
 is_quiet_for_long() {
 	run -0 partrun run -e a --node-timeout "$limit" --grace 0 -- sleep "$((${limit%ms} * 3 / 2))e-3"
 }
@@ -107,12 +125,13 @@ exits_before_its_keeper_is_told() {
 	with_short_limit exits_before_its_keeper_is_told
 }
 
-# In a cluster of its own. It kills n2's slurmd, and there a step's daemon, its keeper and its task.
+# In a cluster of its own. It kills n2's slurmd, and there a step's daemon, its keeper's two processes and its task.
 lose_a_node() {
 	partrun each -j 2 --range 1..20 --node-timeout "$1" --grace 50ms --shell '
 		touch "$SLURMD_NODENAME"
 		if [[ $SLURMD_NODENAME == n2 ]]; then
-			echo "$(ps -o ppid= -p $PPID) $PPID $$" >pids; mv pids doomed; exec sleep 99
+			anchor=$(ps -o ppid= -p $PPID)
+			echo "$(ps -o ppid= -p $anchor) $anchor $PPID $$" >pids; mv pids doomed; exec sleep 99
 		fi
 		await killed; echo "$1"' >first 2>response &
 	await doomed n1

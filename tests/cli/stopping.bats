@@ -106,6 +106,37 @@ tree_times_out() {
 	assert_no_survivor
 }
 
+# Root without CAP_KILL cannot signal the process that the task starts as another user.
+start_with_survivor() {
+	start setpriv --bounding-set -kill --inh-caps -kill partrun each --name "$1" -j 1 -e "$1,next" --grace 50ms \
+		--retries 1 --retry-delay 1ms --shell '
+		[[ $1 != next ]] || exec echo next
+		setpriv --reuid 65534 sleep 99 & echo $! >>"$1"
+		while kill -0 $! 2>/dev/null; do sleep 0.01; done
+		'"$2"
+}
+
+assert_given_up() {
+	wait_for_exit "$2"
+	assert_status 1
+	assert_output next
+	assert_contains "$stderr" "KILL does not end process $(<"$1"),"
+	prints '{"completed":1,"unknown":1}' response .tasks "$1"
+	run -75 partrun run --name "$1" -e a -- true
+	kill -KILL "$(<"$1")"
+	partrun run --name "$1" --if-running wait -e a -- true
+}
+
+@test "a process that KILL does not end makes its task unknown, with no retry, and keeps the name taken" {
+	setpriv --bounding-set -kill --reuid 65534 true || skip "only root can start another user's process"
+	start_with_survivor kept 'exit 1'
+	local first=$pid
+	start_with_survivor orphaned 'kill -KILL $PPID'
+	assert_given_up orphaned "$pid"
+	assert_given_up kept "$first"
+	wait_until assert_no_survivor
+}
+
 @test "a keeper that was suspended cannot keep its task from a stop" {
 	start partrun run -e a --grace 50ms --shell 'kill -STOP $PPID'"$TREE"
 	wait_until test -e up1

@@ -97,6 +97,13 @@ assert_all_ran_in_turns() {
 	assert_all_ran_in_turns
 }
 
+@test "where /proc is that of another pid namespace nothing starts, and the error says so" {
+	unshare --pid --fork true || skip "there are no pid namespaces here"
+	run -125 unshare --pid --fork partrun run -e a -- touch ran
+	assert_contains "$output" '/proc is not that of this pid namespace'
+	assert_no_file ran
+}
+
 @test "a wall clock that steps an hour either way neither brings a timeout nor puts one off" {
 	gcc -shared -fPIC -o clock.so "$BATS_TEST_DIRNAME/support/clock_step.c"
 	local stepped=(env LD_PRELOAD="$PWD/clock.so" partrun run -e a --poll-interval 10ms)

@@ -1,4 +1,5 @@
 #include "executor/placement.h"
+#include "executor/srun_options.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -15,9 +16,9 @@ static char *place(const char *option, const char *cpus, int keepers)
 	g_autofree char *counts = g_strconcat("SLURM_JOB_CPUS_PER_NODE=", cpus, NULL);
 	char *environment[] = { cpus ? "SLURM_JOB_ID=7" : NULL, counts, NULL };
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Placement) placement = placement_new(options, environment, &error);
-	if (!placement)
+	if (!srun_options_check(options, &error))
 		return g_strconcat("error: ", error->message, NULL);
+	g_autoptr(Placement) placement = placement_new(options, environment);
 	GString *words = g_string_new(NULL);
 	for (int i = 0; i < keepers; i++)
 		placement_append(placement, "job", words);
@@ -55,6 +56,7 @@ static void steps_are_spread_over_an_allocation_by_its_cpus(void **state G_GNUC_
 static void a_user_who_places_the_steps_is_left_to_it(void **state G_GNUC_UNUSED)
 {
 	assert_nodes("--nodelist=n1", "2(x3)", 2, "");
+	assert_nodes("--nodel=n1", "2(x3)", 2, "");
 	assert_nodes("-xn1", "2(x3)", 2, "");
 	g_autofree char *words = place("--exact", "2(x3)", 1);
 	assert_null(strstr(words, "--overlap"));
@@ -63,11 +65,15 @@ static void a_user_who_places_the_steps_is_left_to_it(void **state G_GNUC_UNUSED
 
 static void only_options_that_would_break_the_channel_are_refused(void **state G_GNUC_UNUSED)
 {
-	static const char *const refused[] = { "-N2",     "-n 4",      "--nodes=2", "--ntasks 2",
-					       "--label", "-ojob.log", "--pty",     "--chdir=/",
-					       "batch",   "--",        "-",         "" };
-	static const char *const passed[] = { "--ntasks-per-node=1", "--nodelist=n1", "-pbatch", "--mem=1G",
-					      "--open-mode=append" };
+	static const char *const refused[] = { "-N2",         "-n 4",      "--nodes=2",  "--ntasks 2",
+					       "--label",     "-ojob.log", "--pty",      "--chdir=/",
+					       "batch",       "--",        "-",          "",
+					       "--out=o.txt", "--lab",     "--inp none", "-vl",
+					       "-Qojob.log" };
+	static const char *const passed[] = {
+		"--ntasks-per-node=1", "--nodelist=n1", "-pbatch", "--mem=1G",
+		"--open-mode=append",  "-vv",           "-Jlabel", "--exclusive"
+	};
 	for (size_t i = 0; i < G_N_ELEMENTS(refused); i++) {
 		g_autofree char *said = place(refused[i], NULL, 1);
 		assert_true(g_str_has_prefix(said, "error: --slurm-option: "));
