@@ -4,6 +4,7 @@
 #include "base/show.h"
 #include "flow/json_head.h"
 #include "flow/readers.h"
+#include "flow/slip.h"
 #include "settings/spelling.h"
 #include "work/excerpt.h"
 
@@ -61,37 +62,13 @@ static bool read_parameters(Sketch *sketch, json_t *parameters, GError **error)
 }
 
 /* RushTI lets people keep notes of their own in a task. What they meant to have an effect is refused. */
-static bool check_is_note(const char *key, GError **error)
-{
-	static const char *const habits[][2] = {
-		{ "after", "predecessors" },     { "dependencies", "predecessors" },
-		{ "depends", "predecessors" },   { "depends_on", "predecessors" },
-		{ "dependsOn", "predecessors" }, { "deps", "predecessors" },
-		{ "needs", "predecessors" },     { "requires", "predecessors" },
-		{ "args", "command" },           { "env", "parameters" },
-		{ "params", "parameters" },      { "parameter", "parameters" },
-		{ "cwd", "shell, with cd" },     { "retries", "settings.retries" },
-	};
-	Suggestion suggestion = { .typed = key };
-	suggestion_offer(&suggestion, "parameters");
-	/* The nearest to "comment" is "command". */
-	const char *meant = g_ascii_strncasecmp(key, "comment", strlen("comment")) == 0 ? NULL
-			    : suggestion.nearest                                        ? suggestion.nearest
-											: field_nearest(key);
-	for (size_t i = 0; i < G_N_ELEMENTS(habits); i++)
-		if (spelling_matches(key, habits[i][0]))
-			meant = habits[i][1];
-	g_autofree char *shown = excerpt_new(key);
-	return !meant || error_set(error, ERROR_INPUT, "unknown key \"%s\"; did you mean %s?", shown, meant);
-}
-
 static bool read_member(Sketch *sketch, const char *key, json_t *value, GError **error)
 {
 	const Field *field = field_find(key);
 	if (field)
 		return read_field(sketch, field, key, value, error);
 	return spelling_matches(key, "parameters") ? read_parameters(sketch, value, error)
-						   : check_is_note(key, error);
+						   : slip_check(key, field_meant_by(key), error);
 }
 
 static bool check_id_is_new(Reading *reading, const char *id, GError **error)
@@ -112,6 +89,7 @@ static bool take_task(Reading *reading, json_t *task, GError **error)
 	if (!json_is_object(task))
 		return error_set(error, ERROR_INPUT, "a task must be an object");
 	g_auto(Sketch) sketch = sketch_new(reading->flow, reading->line);
+	sketch.parameters_stand_apart = true;
 	for (void *at = json_object_iter(task); at; at = json_object_iter_next(task, at))
 		if (!read_member(&sketch, json_object_iter_key(at), json_object_iter_value(at), error))
 			return false;

@@ -1,8 +1,9 @@
 #include "flow/json_head.h"
 
 #include "flow/readers.h"
+#include "flow/slip.h"
+#include "flow/stages.h"
 #include "settings/spelling.h"
-#include "work/excerpt.h"
 
 #include <float.h>
 #include <string.h>
@@ -43,18 +44,30 @@ static bool check_type(const json_t *value, const char *name, json_type type, GE
 			 type == JSON_ARRAY ? "a list" : "an object");
 }
 
+static const char *name_near(const char *key, const char *const *names)
+{
+	while (*names && !slip_is_near(key, *names))
+		names++;
+	return *names;
+}
+
 /* RushTI has settings of its own, for its statistics, so only what looks like a slip is refused. */
 static bool check_spelling(json_t *object, const char *const *known, GError **error)
 {
 	for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
-		Suggestion suggestion = { .typed = json_object_iter_key(at) };
-		for (const char *const *name = known; *name; name++)
-			suggestion_offer(&suggestion, *name);
-		if (!suggestion.nearest || suggestion.distance == 0 || suggestion.distance > 2)
-			continue;
-		g_autofree char *shown = excerpt_new(suggestion.typed);
-		return error_set(error, ERROR_INPUT, "unknown key \"%s\"; did you mean %s?", shown,
-				 suggestion.nearest);
+		const char *key = json_object_iter_key(at), *meant = name_near(key, known);
+		if (meant && !spelling_matches(key, meant))
+			return slip_check(key, meant, error);
+	}
+	return true;
+}
+
+static bool check_no_setting(json_t *root, const char *const *settings, GError **error)
+{
+	for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at)) {
+		const char *meant = name_near(json_object_iter_key(at), settings);
+		if (meant)
+			return error_set(error, ERROR_INPUT, "%s belongs within \"settings\"", meant);
 	}
 	return true;
 }
@@ -92,84 +105,13 @@ static void take_settings(Flow *flow, json_t *settings)
 		add_setting(flow, "order", "longest-first");
 }
 
-typedef struct {
-	const char *name; /* as its first task spells it */
-	int64_t rank;
-	int64_t limit;
-} Stage;
-
-/* Like TM1's own names, a stage's ignores letter case. NULL if no task is in it. */
-static Stage *find_stage(GHashTable *stages, const char *name)
-{
-	g_autofree char *key = g_utf8_casefold(name, -1);
-	return g_hash_table_lookup(stages, key);
-}
-
-static GHashTable *gather_stages(const Flow *flow)
-{
-	GHashTable *stages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	for (guint i = 0; i < flow->tasks->len; i++) {
-		const char *name = flow_task(flow, i)->stage;
-		if (!name || find_stage(stages, name))
-			continue;
-		Stage *stage = g_new0(Stage, 1);
-		stage->name = name;
-		g_hash_table_insert(stages, g_utf8_casefold(name, -1), stage);
-	}
-	return stages;
-}
-
-/* A stage with no task gets no rank, so that those around it still keep their order. */
-static bool rank_stages(GHashTable *stages, const json_t *order, GError **error)
-{
-	int64_t rank = 0;
-	for (size_t i = 0; i < json_array_size(order); i++) {
-		g_autofree char *name = json_value_text(json_array_get(order, i));
-		Stage *stage = find_stage(stages, name);
-		if (stage && stage->rank) {
-			g_autofree char *shown = excerpt_new(name);
-			return error_set(error, ERROR_INPUT, "stage_order has \"%s\" twice", shown);
-		}
-		if (stage)
-			stage->rank = ++rank;
-	}
-	return true;
-}
-
-static bool limit_stages(GHashTable *stages, json_t *limits, GError **error)
-{
-	for (void *at = json_object_iter(limits); at; at = json_object_iter_next(limits, at)) {
-		g_autofree char *text = json_value_text(json_object_iter_value(at));
-		gint64 limit;
-		if (!g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &limit, NULL)) {
-			g_autofree char *shown = excerpt_new(json_object_iter_key(at));
-			return error_set(error, ERROR_INPUT,
-					 "stage_workers: \"%s\" needs a whole number, at least 1", shown);
-		}
-		Stage *stage = find_stage(stages, json_object_iter_key(at));
-		if (stage)
-			stage->limit = limit;
-	}
-	return true;
-}
-
 static bool take_stages(Flow *flow, json_t *settings, GError **error)
 {
 	json_t *order = member(settings, "stage_order");
 	json_t *limits = member(settings, "stage_workers");
-	g_autoptr(GHashTable) stages = gather_stages(flow);
-	if (!check_type(order, "stage_order", JSON_ARRAY, error) ||
-	    !check_type(limits, "stage_workers", JSON_OBJECT, error) || !rank_stages(stages, order, error) ||
-	    !limit_stages(stages, limits, error))
-		return false;
-	for (guint i = 0; i < flow->tasks->len; i++) {
-		Definition *task = flow_task(flow, i);
-		const Stage *stage = task->stage ? find_stage(stages, task->stage) : &(Stage){ 0 };
-		task->stage = stage->name;
-		task->stage_rank = stage->rank;
-		task->stage_limit = stage->limit;
-	}
-	return true;
+	return check_type(order, "stage_order", JSON_ARRAY, error) &&
+	       check_type(limits, "stage_workers", JSON_OBJECT, error) &&
+	       stages_apply(flow, order, limits, error);
 }
 
 bool json_head_read(Flow *flow, json_t *root, GError **error)
@@ -190,7 +132,7 @@ bool json_head_read(Flow *flow, json_t *root, GError **error)
 				 "a JSON task file is an object with a list called \"tasks\"");
 	if (!check_type(metadata, "metadata", JSON_OBJECT, error) ||
 	    !check_type(settings, "settings", JSON_OBJECT, error) || !check_spelling(root, parts, error) ||
-	    !check_spelling(settings, keys, error))
+	    !check_no_setting(root, keys, error) || !check_spelling(settings, keys, error))
 		return false;
 	take_name(flow, member(metadata, "workflow"));
 	take_settings(flow, settings);

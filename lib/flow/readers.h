@@ -13,7 +13,8 @@ char *flow_keep(Flow *flow, const char *text);
 typedef struct {
 	Flow *flow;
 	Definition definition;
-	unsigned given; /* a bit for each field */
+	unsigned given;              /* a bit for each field */
+	bool parameters_stand_apart; /* from the fields, so that none is taken for the other */
 } Sketch;
 
 Sketch sketch_new(Flow *flow, size_t line);
@@ -24,8 +25,8 @@ typedef struct Field Field;
 
 /* Ignores letter case. NULL for a key that is not reserved. */
 const Field *field_find(const char *key);
-/* The name of the field that a key may be a misspelling of, or NULL. */
-const char *field_nearest(const char *key);
+/* What a key that is not reserved is likely a slip for, or NULL. */
+const char *field_meant_by(const char *key);
 /* Whether it is `command` or `predecessors`. */
 bool field_is_list(const Field *field);
 

@@ -23,7 +23,7 @@ static void append_span(GString *row, int64_t us)
 			       (int)(us % G_TIME_SPAN_SECOND));
 }
 
-char *result_format(const Result *result)
+static char *format_result(const Result *result)
 {
 	GString *text = g_string_new("PID|Process Runs|Process Fails|Start|End|Runtime|Overall Success\n");
 	g_string_append_printf(text, "%" PRId64 "|%" PRId64 "|%" PRId64 "|", result->pid, result->tasks,
@@ -37,7 +37,7 @@ char *result_format(const Result *result)
 /* In place, as the file may be shared with TM1's user through its owner, its mode or a link. */
 bool result_write(const Result *result, const char *path, GError **error)
 {
-	g_autofree char *text = result_format(result);
+	g_autofree char *text = format_result(result);
 	g_autofree char *folder = g_path_get_dirname(path);
 	FILE *file = g_mkdir_with_parents(folder, ACCESSPERMS) == 0 ? fopen(path, "we") : NULL;
 	bool written = file && fputs(text, file) >= 0;

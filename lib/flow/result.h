@@ -14,7 +14,6 @@ typedef struct {
 	bool succeeded;
 } Result;
 
-/* The header and the row, with local times. The caller frees it. */
-char *result_format(const Result *result);
-/* Makes the file's folders too. A failure is an ERROR_SYSTEM. */
+/* Writes the header and the row, with local times. Makes the file's folders too. A failure is an
+ * ERROR_SYSTEM. */
 bool result_write(const Result *result, const char *path, GError **error);

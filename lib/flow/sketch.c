@@ -1,6 +1,7 @@
 /* The part of readers.h that knows a task's fields. */
 #include "base/duration.h"
 #include "flow/readers.h"
+#include "flow/slip.h"
 #include "flow/words.h"
 #include "settings/spelling.h"
 #include "work/excerpt.h"
@@ -9,9 +10,6 @@
 
 enum {
 	LONGEST_ID = 1000,
-	/* Shorter fields have neighbours that are good names for parameters, as `stage` has `state`. */
-	SHORTEST_GUARDED = 10,
-	MOST_EDITS = 2,
 };
 
 typedef enum {
@@ -60,13 +58,18 @@ const Field *field_find(const char *key)
 	return NULL;
 }
 
-const char *field_nearest(const char *key)
+static const Field *field_near(const char *key)
 {
-	Suggestion suggestion = { .typed = key };
-	for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-		if (ABS((gssize)strlen(key) - (gssize)strlen(fields[i].name)) <= MOST_EDITS)
-			suggestion_offer(&suggestion, fields[i].name);
-	return suggestion.distance <= MOST_EDITS ? suggestion.nearest : NULL;
+	for (const Field *field = fields; field < fields + G_N_ELEMENTS(fields); field++)
+		if (slip_is_near(key, field->name))
+			return field;
+	return NULL;
+}
+
+const char *field_meant_by(const char *key)
+{
+	const Field *field = field_near(key);
+	return field ? field->name : slip_is_near(key, "parameters") ? "parameters" : slip_of_habit(key);
 }
 
 bool field_is_list(const Field *field)
@@ -211,33 +214,55 @@ bool sketch_add_parameter(Sketch *sketch, const char *name, const char *value, F
 	return true;
 }
 
-/* A local task takes any name, so a slip would lose a dependency without a word. */
-static bool check_spelling(const char *name, GError **error)
+static bool is_mentioned(const Definition *definition, const char *name)
 {
-	const char *nearest = strlen(name) >= SHORTEST_GUARDED - MOST_EDITS ? field_nearest(name) : NULL;
-	return !nearest || strlen(nearest) < SHORTEST_GUARDED ||
-	       error_set(error, ERROR_INPUT, "it would be a parameter; did you mean %s?", nearest);
+	g_autofree char *placeholder = g_strconcat("{", name, "}", NULL);
+	for (guint i = 0; i < definition->words->len; i++)
+		if (strstr(definition->words->pdata[i], placeholder))
+			return true;
+	g_autofree char *capitals = g_ascii_strup(name, -1);
+	g_autofree char *variable = g_strconcat("PARTRUN_PARAM_", capitals, NULL);
+	return definition->target && strstr(definition->target, variable);
 }
 
-static bool check_parameter(const Definition *definition, const TaskParameter *parameter, GHashTable *seen,
+/* A local task takes any name, so a slip would lose a dependency or a limit without a word. The other fields
+ * are missed if they are misspelt, and have neighbours that are good names, as `stage` has `state`. */
+static const char *meant_for_parameter(const Sketch *sketch, const char *name)
+{
+	if (name[0] == 'p' && g_ascii_isupper(name[1]))
+		return NULL;
+	const Field *field = field_near(name);
+	if (field && (field->type == FIELD_PREDECESSORS || field->type == FIELD_FLAG))
+		return field->name;
+	if (sketch->parameters_stand_apart || !definition_is_local(&sketch->definition))
+		return NULL;
+	const char *meant = field && field->type == FIELD_TIMEOUT ? field->name : slip_of_habit(name);
+	return !meant || g_str_equal(meant, "parameters") || is_mentioned(&sketch->definition, name) ? NULL
+												     : meant;
+}
+
+static bool check_parameter(const Sketch *sketch, const TaskParameter *parameter, GHashTable *seen,
 			    GError **error)
 {
+	const Definition *definition = &sketch->definition;
 	if (!g_hash_table_add(seen, g_utf8_casefold(parameter->name, -1)))
 		return error_set(error, ERROR_INPUT, "it is given twice");
 	if (definition->kind == KIND_CHORE)
 		return error_set(error, ERROR_INPUT, "a chore takes no parameters");
 	if (parameter->form == FORM_SET && !definition->instance)
 		return error_set(error, ERROR_INPUT, "an MDX set needs an instance to ask");
-	return check_spelling(parameter->name, error);
+	const char *meant = meant_for_parameter(sketch, parameter->name);
+	return !meant || error_set(error, ERROR_INPUT, "it would be a parameter; did you mean %s?", meant);
 }
 
-static bool check_parameters(const Definition *definition, GError **error)
+static bool check_parameters(const Sketch *sketch, GError **error)
 {
+	const Definition *definition = &sketch->definition;
 	if (definition->parameters->len == 0)
 		return true;
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	for (guint i = 0; i < definition->parameters->len; i++)
-		if (!check_parameter(definition, definition_parameter(definition, i), seen, error))
+		if (!check_parameter(sketch, definition_parameter(definition, i), seen, error))
 			return blame(definition_parameter(definition, i)->name, error);
 	return true;
 }
@@ -252,7 +277,7 @@ static bool check_whole(const Sketch *sketch, GError **error)
 		return error_set(error, ERROR_INPUT, "the task needs an instance");
 	if (sketch->flow->tasks->len >= MOST_FLOW_TASKS)
 		return error_set(error, ERROR_INPUT, "a flow can have at most %d tasks", MOST_FLOW_TASKS);
-	return check_parameters(definition, error);
+	return check_parameters(sketch, error);
 }
 
 bool sketch_finish(Sketch *sketch, GError **error)

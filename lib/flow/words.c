@@ -1,14 +1,14 @@
 #include "flow/words.h"
 
+#include "work/excerpt.h"
+
 #include <string.h>
 
-static bool is_operator(const char *written, size_t length)
+/* As it is written, so not if it begins with a quote. A redirection may have a descriptor's number first. */
+static bool begins_with_operator(const char *word, const char *end)
 {
-	static const char *const operators[] = { "|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1" };
-	for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
-		if (strlen(operators[i]) == length && memcmp(operators[i], written, length) == 0)
-			return true;
-	return false;
+	const char *at = word + (end - word > 1 && g_ascii_isdigit(*word));
+	return strchr(at == word ? "|&;<>" : "<>", *at) != NULL;
 }
 
 /* Moves *at to the end of the word. */
@@ -45,12 +45,12 @@ GPtrArray *words_split(const char *text, size_t length, WordsOf of, GError **err
 			return g_steal_pointer(&words);
 		if (!read_word(&at, end, g_string_truncate(word, 0), error))
 			return NULL;
-		if (of == WORDS_OF_COMMAND && is_operator(start, (size_t)(at - start))) {
+		if (of == WORDS_OF_COMMAND && begins_with_operator(start, at)) {
+			g_autofree char *shown = excerpt_new(word->str);
 			error_set(error, ERROR_INPUT,
-				  "it runs with no shell, so %s would be an argument: use \"shell\" in place "
-				  "of "
-				  "\"command\", or quote it",
-				  word->str);
+				  "it runs with no shell, so %s would be an argument: write shell= in place "
+				  "of command=, or quote it",
+				  shown);
 			return NULL;
 		}
 		g_ptr_array_add(words, g_strndup(word->str, word->len));

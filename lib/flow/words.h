@@ -5,7 +5,7 @@
 
 typedef enum {
 	WORDS_OF_TASK,    /* a word that begins with # begins a comment */
-	WORDS_OF_COMMAND, /* a bare | or >, which only a shell would act on, is refused */
+	WORDS_OF_COMMAND, /* a word that begins with a bare |, > or the like is refused */
 } WordsOf;
 
 /* The words without their quotes, in an array that frees them. */

@@ -1,6 +1,5 @@
 #include "runner/graph.h"
 
-#include "flow/result.h"
 #include "flow/schedule.h"
 #include "runner/attempt.h"
 #include "runner/feed.h"
@@ -8,9 +7,6 @@
 #include "runner/stop.h"
 #include "runner/tasks.h"
 #include "work/excerpt.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
 	/* Then the loop gets a turn. */
@@ -156,34 +152,4 @@ void graph_run(Runner *runner)
 		watch(runner, roster, priorities);
 	else
 		stop_on_error(runner, error);
-}
-
-bool graph_void_result(const Options *options, GError **error)
-{
-	struct stat there;
-	/* What is written to a pipe or a terminal cannot be taken back. */
-	if (!options->result_file || options->dry_run ||
-	    (stat(options->result_file, &there) == 0 && (S_ISFIFO(there.st_mode) || S_ISCHR(there.st_mode))))
-		return true;
-	int64_t now = g_get_real_time();
-	return result_write(&(Result){ .pid = getpid(), .started_us = now, .ended_us = now },
-			    options->result_file, error);
-}
-
-void graph_conclude(Runner *runner)
-{
-	const json_t *response = runner->response;
-	if (runner->options->verb != VERB_FLOW || !runner->options->result_file)
-		return;
-	int64_t good = json_number_at(response, "done_earlier") +
-		       json_number_at(json_object_get(response, "tasks"), "completed");
-	Result result = {
-		.pid = getpid(),
-		.tasks = runner->run->task_count,
-		.failures = runner->run->task_count - (response ? good : runner->completed),
-		.started_us = runner->run->started * G_TIME_SPAN_MILLISECOND,
-		.ended_us = g_get_real_time(),
-		.succeeded = response && !runner->error && json_number_at(response, "exit_status") == 0,
-	};
-	result_write(&result, runner->options->result_file, runner->error ? NULL : &runner->error);
 }

@@ -21,6 +21,7 @@ double *graph_priorities(const Roster *roster, Store *past, const char *name, GE
 void graph_run(Runner *runner);
 
 /* Both do nothing without --result-file. The first makes it say that the run has not succeeded, which then
- * stands if the run is refused or killed. The second writes the outcome, once there is a response. */
+ * stands if the run is refused or killed; it refuses to write over the task file. The second writes the
+ * outcome, once there is a response. */
 bool graph_void_result(const Options *options, GError **error);
 void graph_conclude(Runner *runner);

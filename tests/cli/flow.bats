@@ -194,6 +194,17 @@ result_columns() {
 	assert_equal "$status $(result_columns 2,3,7)" '2 0|0|False'
 }
 
+@test "the result file may not be the task file, under any name" {
+	echo 'command="touch started"' >tasks
+	ln -s tasks link
+	refuses 'is the task file' flow --result-file tasks tasks
+	refuses 'is the task file' flow --result-file link - <tasks
+	echo 'not a task' >>tasks
+	refuses tasks:2 flow --result-file ./tasks tasks
+	assert_equal "$(head -n 1 tasks)" 'command="touch started"'
+	assert_no_file started
+}
+
 @test "nothing starts if the result file cannot be written" {
 	tasks 'command="./job a"'
 	flow --result-file job/result.csv

@@ -1,9 +1,11 @@
+#include "base/fd.h"
 #include "flow/expansion.h"
 #include "flow/result.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <sys/mman.h>
 
 #include <cmocka.h>
 
@@ -206,6 +208,49 @@ static void bad_json_is_refused_with_its_line(void **state G_GNUC_UNUSED)
 		assert_refused(cases[i][0], cases[i][1]);
 }
 
+static void what_was_meant_to_have_an_effect_is_refused(void **state G_GNUC_UNUSED)
+{
+	static const char *const cases[][2] = {
+		{ "shell=a depends_on=b",
+		  "f:1: depends_on: it would be a parameter; did you mean predecessors?" },
+		{ "after=b command=a", "f:1: after: it would be" },
+		{ "shell=a Needs=b", "f:1: Needs: it would be" },
+		{ "shell=a timeot=0.1", "f:1: timeot: it would be a parameter; did you mean timeout?" },
+		{ "instance=i process=P predecesors=1", "f:1: predecesors: it would be" },
+		{ "command='echo x >out.txt'",
+		  "f:1: command: it runs with no shell, so >out.txt would be an argument: write shell=" },
+		{ "command='a 2>/dev/null'", "f:1: command: it runs with no shell" },
+		{ "command='a |b'", "f:1: command: it runs with no shell" },
+		{ "{`tasks`: [{`shell`: `a`, `predecessor_ids`: []}]}",
+		  "f:1: unknown key \"predecessor_ids\"" },
+		{ "{`tasks`: [{`shell`: `a`, `waitFor`: []}]}", "f:1: unknown key \"waitFor\"" },
+		{ "{`tasks`: [{`shell`: `a`, `parameter`: {}}]}", "f:1: unknown key \"parameter\"" },
+		{ "{`tasks`: [{`shell`: `a`}], `stage_order`: []}", "f: stage_order belongs within" },
+		{ "{`tasks`: [{`shell`: `a`, `stage`: `load`}, {`shell`: `a`, `stage`: `laod`}], `settings`: "
+		  "{`stage_order`: [`load`]}}",
+		  "f: a task has the stage \"laod\", and stage_order has \"load\"" },
+		{ "{`tasks`: [{`shell`: `a`, `stage`: `load`}], `settings`: {`stage_order`: [`load`], "
+		  "`stage_workers`: {`laod`: 1}}}",
+		  "f: a task has the stage \"load\", and stage_workers has \"laod\"" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+		assert_refused(cases[i][0], cases[i][1]);
+}
+
+static void names_of_the_users_own_are_no_slips(void **state G_GNUC_UNUSED)
+{
+	assert_reads("instance=i process=P after=1 timeouts=2", "1: P after=<1> timeouts=<2>\n");
+	assert_reads("shell=a state=1 env=2 pTimeout=3", "1: a state=<1> env=<2> pTimeout=<3> flags1\n");
+	assert_reads("command='a {after}' after=1\nshell=$PARTRUN_PARAM_NEEDS needs=2",
+		     "1: run <a> <{after}> after=<1> flags1\n2: $PARTRUN_PARAM_NEEDS needs=<2> flags1\n");
+	assert_reads("{`tasks`: [{`shell`: `a`, `parameters`: {`after`: 1, `timeout`: 2}}]}",
+		     "1: a after=<1> timeout=<2> flags1\n");
+	assert_reads("{`settings`: {`stage_workers`: {`load`: 1, `load_a`: 2}}, `tasks`: [{`shell`: `1`, "
+		     "`stage`: `load2`},"
+		     "{`shell`: `2`, `stage`: `load_b`}, {`shell`: `3`, `stage`: `reload`}]}",
+		     "1: 1 flags1\n2: 2 flags1\n3: 3 flags1\n");
+}
+
 static void a_record_that_is_cut_short_gives_what_came_before(void **state G_GNUC_UNUSED)
 {
 	g_auto(Definition) task = definition_decode("name\0i2:id,t9:cut");
@@ -216,7 +261,11 @@ static void a_record_that_is_cut_short_gives_what_came_before(void **state G_GNU
 static void the_result_has_local_times_and_counts_days(void **state G_GNUC_UNUSED)
 {
 	g_setenv("TZ", "CET-1", true);
-	g_autofree char *text = result_format(&(Result){ 42, 6, 1, 5, G_TIME_SPAN_DAY + 61000012, false });
+	AUTO_FD int file = memfd_create("result", MFD_CLOEXEC);
+	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file);
+	assert_true(result_write(&(Result){ 42, 6, 1, 5, G_TIME_SPAN_DAY + 61000012, false }, path, NULL));
+	g_autofree char *text = NULL;
+	assert_true(g_file_get_contents(path, &text, NULL, NULL));
 	assert_string_equal(strchr(text, '\n'), "\n42|6|1|1970-01-01 01:00:00.000005|1970-01-02 "
 						"01:01:01.000012|1 day, 0:01:01.000007|False\n");
 }
@@ -233,6 +282,8 @@ int main(void)
 		cmocka_unit_test(sets_are_crossed_and_an_empty_one_keeps_its_place),
 		cmocka_unit_test(bad_text_is_refused_with_its_line),
 		cmocka_unit_test(bad_json_is_refused_with_its_line),
+		cmocka_unit_test(what_was_meant_to_have_an_effect_is_refused),
+		cmocka_unit_test(names_of_the_users_own_are_no_slips),
 		cmocka_unit_test(a_record_that_is_cut_short_gives_what_came_before),
 		cmocka_unit_test(the_result_has_local_times_and_counts_days),
 	};
