@@ -40,7 +40,8 @@ typedef struct {
 	Timer next; /* of the next request; while a stop waits for a poll, of the cancel */
 	Timer grace;
 	bool is_stopping;
-	bool is_last_poll; /* it set out after the stop */
+	bool is_last_poll;  /* it set out after the stop */
+	bool is_unfinished; /* as that poll found it */
 	int64_t accepted_at;
 	int64_t heard_at;
 	Verdict verdict;
@@ -138,8 +139,11 @@ static void on_cancelled(void *context, Reply *reply)
 {
 	Execution *execution = context;
 	execution->exchange = NULL;
-	if (reply_is_good(reply) && reply->body->len == 0)
+	bool is_gone = reply_is_good(reply) && reply->body->len == 0;
+	if (is_gone && execution->is_unfinished)
 		fail(execution, ENDED_FAILED, "was cancelled on the server");
+	else if (is_gone)
+		lose(execution, "the server took the cancel, but did not say whether it had ended by then");
 	else if (is_lost(reply))
 		lose_to(execution, reply);
 	else
@@ -184,6 +188,7 @@ static void on_polled(void *context, Reply *reply)
 	Execution *execution = context;
 	execution->exchange = NULL;
 	int64_t now = g_get_monotonic_time();
+	execution->is_unfinished = execution->is_last_poll && reply->status == HTTP_ACCEPTED;
 	if (reply->status == HTTP_ACCEPTED)
 		execution->heard_at = now;
 	else if (take_result(execution, reply))
@@ -205,12 +210,6 @@ static void poll_now(Execution *execution)
 	    on_polled);
 }
 
-static void ask_next(void *context)
-{
-	Execution *execution = context;
-	(execution->is_stopping ? cancel : poll_now)(execution);
-}
-
 static int64_t grace_us(const Execution *execution)
 {
 	return MAX(execution->owner->setup.options->grace_ms * G_TIME_SPAN_MILLISECOND, LEAST_GRACE_US);
@@ -220,9 +219,19 @@ static int64_t grace_us(const Execution *execution)
  * is one more poll first, which may take part of the grace. */
 static void poll_then_cancel(Execution *execution)
 {
+	execution->is_unfinished = false;
 	if (!execution->exchange)
 		poll_now(execution);
 	ask_later(execution, grace_us(execution) / 3);
+}
+
+static void ask_next(void *context)
+{
+	Execution *execution = context;
+	if (execution->step == STEP_CANCELLING)
+		poll_then_cancel(execution);
+	else
+		(execution->is_stopping ? cancel : poll_now)(execution);
 }
 
 static void on_sent(void *context, Reply *reply)
