@@ -8,7 +8,8 @@
 #define SECRET_MARK_IN_URL "%5Bwithheld%5D"
 
 /* Withholds the user and password, and the value of each query parameter that is named like a credential.
- * With `distinct`, a digest after the mark keeps URLs apart that differ only in such a value. */
+ * With `distinct`, a digest after the mark keeps URLs apart that differ only in the user or in such a value.
+ */
 char *secret_mask_url(const char *url, bool distinct);
 
 /* Withholds all of it. */
@@ -27,3 +28,7 @@ bool secret_is_field(const Options *options, const char *name);
 
 /* An option's text as it may be stored. A parameter is withheld if it stands where a credential would. */
 char *secret_mask_option(const Options *options, const Option *option, const char *text);
+
+/* An option's text without what is surely a password or a token, which may be renewed while the work stays
+ * the same. It may still hold a secret, so it is only for a digest. */
+char *secret_identify_option(const Options *options, const Option *option, const char *text);

@@ -18,7 +18,7 @@ static void add(Digest *digest, const char *label, const char *written)
 		return;
 	const Option *option = option_find(label);
 	g_autofree char *text =
-		option ? secret_mask_option(digest->options, option, written) : g_strdup(written);
+		option ? secret_identify_option(digest->options, option, written) : g_strdup(written);
 	g_checksum_update(digest->checksum, (const guchar *)label, (gssize)strlen(label) + 1);
 	g_checksum_update(digest->checksum, (const guchar *)text, (gssize)strlen(text) + 1);
 	digest->is_dated |= strstr(text, "{today}") || strstr(text, "{yesterday}");
