@@ -16,11 +16,22 @@ struct Censor {
 	void *context;
 };
 
+static char **list_secrets(const Request *request)
+{
+	char **secrets = request ? secret_values(request->url->str, request->headers) : g_new0(char *, 1);
+	guint own = g_strv_length(secrets);
+	guint count;
+	g_autofree void **named = g_hash_table_get_keys_as_array(template_secrets(), &count);
+	secrets = g_renew(char *, secrets, own + count + 1);
+	for (guint i = 0; i <= count; i++)
+		secrets[own + i] = g_strdup(named[i]);
+	return secrets;
+}
+
 Censor *censor_new(const Request *request, const char *element, CensorOutput output, void *context)
 {
 	Censor *censor = g_new(Censor, 1);
-	*censor = (Censor){ secret_values(request->url->str, request->headers), 0, g_string_new(NULL), output,
-			    context };
+	*censor = (Censor){ list_secrets(request), 0, g_string_new(NULL), output, context };
 	for (char **secret = censor->secrets; *secret; secret++) {
 		if (strlen(*secret) < SHORTEST_SECRET || g_str_equal(*secret, element))
 			**secret = '\0';
@@ -70,4 +81,18 @@ void censor_close(Censor *censor)
 	g_strfreev(censor->secrets);
 	g_string_free(censor->held, true);
 	g_free(censor);
+}
+
+static void append(void *text, const char *bytes, size_t size)
+{
+	g_string_append_len(text, bytes, (gssize)size);
+}
+
+char *censor_text(const char *text)
+{
+	GString *out = g_string_new(NULL);
+	Censor *censor = censor_new(NULL, "", append, out);
+	censor_write(censor, text, strlen(text));
+	censor_close(censor);
+	return g_string_free(out, false);
 }

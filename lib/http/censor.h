@@ -1,5 +1,5 @@
-/* Takes a request's credentials out of its answer. Servers quote a token that they refuse, and a failed
- * answer goes to the log. */
+/* Takes a request's credentials, and the value of every {env:NAME}, out of its answer. Servers quote a token
+ * that they refuse, and a failed answer goes to the log. */
 #pragma once
 
 #include "work/request.h"
@@ -12,3 +12,6 @@ Censor *censor_new(const Request *request, const char *element, CensorOutput out
 void censor_write(Censor *censor, const char *bytes, size_t size);
 /* Passes on what it has held back. */
 void censor_close(Censor *censor);
+
+/* A whole text without the value of any {env:NAME}. The caller frees it. */
+char *censor_text(const char *text);

@@ -309,8 +309,11 @@ static void follow(Transfer *transfer)
 	transfer->hop.sent = false;
 	const char *url = NULL;
 	libcurl.get(transfer->easy, CURLINFO_REDIRECT_URL, &url);
-	if (!url || !(url_is_http(url) || url_is_https(url))) {
-		finish(transfer, TRANSFER_REFUSED, "it was redirected to a URL that is not http or https");
+	const char *objection = url && (url_is_http(url) || url_is_https(url))
+					? outgoing_objection(&transfer->request, status, url)
+					: "it was redirected to a URL that is not http or https";
+	if (objection) {
+		finish(transfer, TRANSFER_REFUSED, objection);
 	} else if (transfer->redirects++ == transfer->client->setup.redirects) {
 		fail(transfer, CURLE_TOO_MANY_REDIRECTS);
 	} else {

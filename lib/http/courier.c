@@ -24,6 +24,7 @@ typedef struct {
 	} kind;
 	Slot slot;
 	bool has_body;
+	bool body_has_secret;
 	GString body;
 } Instruction;
 
@@ -100,9 +101,10 @@ static void send_request(Courier *courier, const Instruction *order, const char 
 	GString body = order->body;
 	Errand *errand = errand_of(courier, order->slot);
 	*errand = (Errand){ .courier = courier, .slot = order->slot };
-	errand->transfer = client_send(
-		courier->client, &(Request){ enclosure, &url, &headers, order->has_body ? &body : NULL },
-		&events, errand);
+	errand->transfer = client_send(courier->client,
+				       &(Request){ enclosure, &url, &headers, order->has_body ? &body : NULL,
+						   order->body_has_secret },
+				       &events, errand);
 }
 
 static void abort_request(Errand *errand)
@@ -192,7 +194,10 @@ void courier_free(Courier *courier)
 
 void courier_send(Courier *courier, Slot slot, const Request *request, GBytes *body)
 {
-	Instruction order = { .kind = ORDER_SEND, .slot = slot, .has_body = body };
+	Instruction order = { .kind = ORDER_SEND,
+			      .slot = slot,
+			      .has_body = body,
+			      .body_has_secret = request->body_has_secret };
 	if (body)
 		order.body.str = (char *)g_bytes_get_data(body, &order.body.len);
 	GString *enclosure = g_string_append_c(g_string_assign(courier->enclosure, request->method), '\0');

@@ -14,8 +14,12 @@ static const char *next_header(const GString *all, const char *header)
 
 void outgoing_init(Outgoing *outgoing)
 {
-	*outgoing = (Outgoing){ g_string_new(NULL), g_string_new(NULL), g_string_new(NULL), NULL,
-				g_array_new(false, false, sizeof(struct curl_slist)) };
+	*outgoing = (Outgoing){ g_string_new(NULL),
+				g_string_new(NULL),
+				g_string_new(NULL),
+				NULL,
+				g_array_new(false, false, sizeof(struct curl_slist)),
+				false };
 }
 
 static bool begins(const char *header, const char *start)
@@ -47,6 +51,7 @@ void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body)
 		add_header(outgoing->headers, header);
 	g_bytes_unref(outgoing->body);
 	outgoing->body = body;
+	outgoing->body_has_secret = request->body_has_secret;
 }
 
 static bool is(const Outgoing *outgoing, const char *method)
@@ -62,6 +67,24 @@ bool outgoing_follows(const Outgoing *outgoing, int status)
 	       status == STATUS_PERMANENT_REDIRECT;
 }
 
+static bool is_same_origin(const char *one, const char *other)
+{
+	g_autofree char *from = url_origin(one);
+	g_autofree char *to = url_origin(other);
+	return g_str_equal(from, to);
+}
+
+const char *outgoing_objection(const Outgoing *outgoing, int status, const char *url)
+{
+	if (!outgoing->body || status == STATUS_SEE_OTHER)
+		return NULL;
+	if (url_is_https(outgoing->url->str) && !url_is_https(url))
+		return "it was redirected from https to http, where its body may not go";
+	if (outgoing->body_has_secret && !is_same_origin(outgoing->url->str, url))
+		return "it was redirected to another scheme, host or port, and its body holds an {env:NAME}";
+	return NULL;
+}
+
 static bool goes_along(const char *header, bool same_origin, bool has_body)
 {
 	if (begins(header, "Content-"))
@@ -74,9 +97,7 @@ void outgoing_redirect(Outgoing *outgoing, int status, const char *url)
 {
 	g_autoptr(GString) before = g_steal_pointer(&outgoing->url);
 	url_assign(outgoing->url = g_string_new(NULL), url);
-	g_autofree char *from = url_origin(before->str);
-	g_autofree char *to = url_origin(url);
-	bool same_origin = g_str_equal(from, to);
+	bool same_origin = is_same_origin(before->str, url);
 	if (same_origin)
 		url_inherit_user(outgoing->url, before->str);
 	if (status == STATUS_SEE_OTHER && !is(outgoing, "HEAD")) {

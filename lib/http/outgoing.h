@@ -11,6 +11,7 @@ typedef struct {
 	GString *headers; /* each with a NUL, as libcurl spells them */
 	GBytes *body;     /* NULL if there is none */
 	GArray *list;
+	bool body_has_secret;
 } Outgoing;
 
 void outgoing_init(Outgoing *outgoing);
@@ -20,6 +21,8 @@ void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body);
 /* Whether an answer with this status and a Location is one to follow. A 301 or 302 to a request that changes
  * something is not: it leaves open whether that was done, and a GET in its place would look like success. */
 bool outgoing_follows(const Outgoing *outgoing, int status);
+/* Why its body must not go to that http or https URL, or NULL. */
+const char *outgoing_objection(const Outgoing *outgoing, int status, const char *url);
 /* Turns it to an http or https URL. Only those headers that describe the data go to another origin. */
 void outgoing_redirect(Outgoing *outgoing, int status, const char *url);
 

@@ -31,7 +31,7 @@ bool url_is_https(const char *url)
 char *url_origin(const char *url)
 {
 	Parts parts = split(url);
-	GString *origin = g_string_new_len(url, parts.user - url);
+	GString *origin = g_string_new(url_is_https(url) ? "https://" : "http://");
 	g_string_ascii_down(g_string_append_len(origin, parts.host, parts.path - parts.host));
 	const char *usual_port = url_is_https(url) ? ":443" : ":80";
 	if (g_str_has_suffix(origin->str, usual_port))

@@ -1,6 +1,7 @@
 #include "tm1/reply.h"
 
 #include "base/show.h"
+#include "http/censor.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,8 @@ json_t *reply_json(const Reply *reply)
 static char *own_message(const Reply *reply)
 {
 	g_autoptr(json_t) json = reply_json(reply);
-	return g_strdup(json_text_at(json_object_get(json, "error"), "message"));
+	const char *message = json_text_at(json_object_get(json, "error"), "message");
+	return message ? censor_text(message) : NULL;
 }
 
 bool reply_is_from_tm1(const Reply *reply)

@@ -247,8 +247,9 @@ static void transmit(Exchange *exchange)
 	g_autoptr(GString) headers = headers_for(exchange);
 	g_autoptr(GString) body = question->body ? g_string_new(question->body) : NULL;
 	exchange->login = session->logins;
-	exchange->transfer = client_send(session->client, &(Request){ question->method, url, headers, body },
-					 &events, exchange);
+	exchange->transfer =
+		client_send(session->client, &(Request){ question->method, url, headers, body, false },
+			    &events, exchange);
 	if (question->patience_us)
 		loop_schedule(session->loop, &exchange->timer,
 			      g_get_monotonic_time() + question->patience_us);

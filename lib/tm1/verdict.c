@@ -1,6 +1,7 @@
 #include "tm1/verdict.h"
 
 #include "base/show.h"
+#include "http/censor.h"
 #include "http/status.h"
 
 #include <string.h>
@@ -101,7 +102,8 @@ static void report_line(const Verdict *verdict, const char *line, ReportHandler 
 /* Returns how many were left out. The last line is kept, as it says why a process was aborted. */
 static size_t report_lines(const Verdict *verdict, const Reply *log, ReportHandler handle, void *context)
 {
-	char *text = log->body->str;
+	g_autofree char *censored = censor_text(log->body->str);
+	char *text = censored;
 	text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
 	size_t count = 0;
 	const char *last = NULL;

@@ -39,13 +39,13 @@ bool escape_for_header(GString *out, const char *value, const char *rest G_GNUC_
 	return true;
 }
 
-static bool ends_in_json_string(const GString *json)
+bool escape_crosses_json_quote(const char *json, size_t length)
 {
 	bool inside = false;
-	for (size_t at = 0; (at += strcspn(json->str + at, "\"\\")) < json->len; at++) {
-		if (json->str[at] == '"')
+	for (size_t at = 0; (at += strcspn(json + at, "\"\\")) < length; at++) {
+		if (json[at] == '"')
 			inside = !inside;
-		else if (at + 1 < json->len)
+		else if (at + 1 < length)
 			at++;
 	}
 	return inside;
@@ -63,7 +63,7 @@ bool escape_for_json(GString *out, const char *value, const char *rest G_GNUC_UN
 {
 	if (!g_utf8_validate(value, -1, NULL))
 		return refuse_bytes("JSON", error);
-	if (ends_in_json_string(out) || is_json_number(value))
+	if (escape_crosses_json_quote(out->str, out->len) || is_json_number(value))
 		json_append_escaped(out, value, strlen(value));
 	else
 		json_append_string(out, value);
@@ -84,4 +84,19 @@ bool escape_for_xml(GString *out, const char *value, const char *rest G_GNUC_UNU
 	g_autofree char *escaped = g_markup_escape_text(value, -1);
 	g_string_append(out, escaped);
 	return true;
+}
+
+void escape_add_spellings(GHashTable *set, const char *value)
+{
+	g_hash_table_add(set, g_strdup(value));
+	g_hash_table_add(set, g_uri_escape_string(value, NULL, false));
+	GString *header = g_string_new(NULL);
+	escape_for_header(header, value, "", NULL);
+	g_hash_table_add(set, g_string_free(header, false));
+	if (!g_utf8_validate(value, -1, NULL))
+		return;
+	g_hash_table_add(set, g_markup_escape_text(value, -1));
+	GString *json = g_string_new(NULL);
+	json_append_escaped(json, value, strlen(value));
+	g_hash_table_add(set, g_string_free(json, false));
 }

@@ -14,3 +14,9 @@ bool escape_for_header(GString *out, const char *value, const char *rest, GError
 bool escape_for_json(GString *out, const char *value, const char *rest, GError **error);
 bool escape_for_form(GString *out, const char *value, const char *rest, GError **error);
 bool escape_for_xml(GString *out, const char *value, const char *rest, GError **error);
+
+/* Adds the value, and what each of those makes of it, to a set that frees its strings. */
+void escape_add_spellings(GHashTable *set, const char *value);
+
+/* Whether this piece of JSON ends inside a string, given that it begins outside one, or the reverse. */
+bool escape_crosses_json_quote(const char *json, size_t length);

@@ -19,8 +19,22 @@ struct RequestForm {
 	Request request;
 };
 
+/* One with a placeholder may turn out to be. */
+static bool is_textual(const char *header)
+{
+	static const char *const patterns[] = { "text/*", "multipart/*", "*json*", "*xml",     "*urlencoded",
+						"*yaml",  "*graphql",    "*sql",   "*sparql*", "*script",
+						"*csv",   "*{*",         NULL };
+	const char *value = header + strlen(CONTENT_TYPE);
+	g_autofree char *type = g_strstrip(g_ascii_strdown(value, (gssize)strcspn(value, ";")));
+	const char *const *pattern = patterns;
+	while (*pattern && !g_pattern_match_simple(*pattern, type))
+		pattern++;
+	return *pattern != NULL;
+}
+
 /* A file that is data rather than text is left in `data`, though the call fails. */
-static char *read_text(const char *body, GString **data, GError **error)
+static char *read_text(const char *body, const char *type, GString **data, GError **error)
 {
 	if (*body != '@')
 		return g_strdup(body);
@@ -31,9 +45,9 @@ static char *read_text(const char *body, GString **data, GError **error)
 		error_set(error, ERROR_INPUT, "%s", failure->message);
 		return NULL;
 	}
-	bool has_nul = memchr(bytes, '\0', size);
-	char *text = text_decode(bytes, size, NULL, body + 1, &(size_t){ 0 }, error);
-	if (!text && has_nul)
+	bool is_data = type && !is_textual(type);
+	char *text = is_data ? NULL : text_decode(bytes, size, NULL, body + 1, &(size_t){ 0 }, error);
+	if (is_data || (!text && memchr(bytes, '\0', size)))
 		*data = g_string_new_len(bytes, (gssize)size);
 	return text;
 }
@@ -42,7 +56,7 @@ char *request_read_body(const char *body, GError **error)
 {
 	g_autoptr(GString) data = NULL;
 	g_autoptr(GError) failure = NULL;
-	char *text = read_text(body, &data, &failure);
+	char *text = read_text(body, "Content-Type: any", &data, &failure);
 	if (data)
 		return g_compute_checksum_for_string(G_CHECKSUM_SHA256, data->str, (gssize)data->len);
 	if (!text)
@@ -110,7 +124,7 @@ static bool add_body(RequestForm *form, const Glossary *glossary, GError **error
 	const Options *options = glossary->scope->options;
 	const char *given = given_type(options);
 	g_autoptr(GError) failure = NULL;
-	g_autofree char *text = read_text(options->body, &form->request.body, &failure);
+	g_autofree char *text = read_text(options->body, given, &form->request.body, &failure);
 	if (form->request.body)
 		return given || error_set(error, ERROR_INPUT,
 					  "--body: %s is not text: to send it as it is, give its "
@@ -125,6 +139,7 @@ static bool add_body(RequestForm *form, const Glossary *glossary, GError **error
 	form->body = parse(glossary, text, context_of_type(type), error);
 	if (!form->body)
 		return false;
+	form->request.body_has_secret = template_uses(form->body) & PLACEHOLDER_ENV;
 	form->lacks_type = !given && template_is_lone(form->body);
 	return given || form->lacks_type || add_header(form, glossary, type, error);
 }

@@ -5,9 +5,10 @@
 
 typedef struct {
 	const char *method;
-	GString *url;     /* begins with http:// or https:// */
-	GString *headers; /* each "NAME: VALUE" and a NUL; a body's Content-Type is among them */
-	GString *body;    /* NULL if there is none */
+	GString *url;         /* begins with http:// or https:// */
+	GString *headers;     /* each "NAME: VALUE" and a NUL; a body's Content-Type is among them */
+	GString *body;        /* NULL if there is none */
+	bool body_has_secret; /* from {env:NAME} */
 } Request;
 
 typedef struct RequestForm RequestForm;

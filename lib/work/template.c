@@ -57,10 +57,21 @@ static bool check_no_braces(const char *text, size_t size, GError **error)
 		shown);
 }
 
-static bool check_secret_is_set(const Glossary *glossary, const Placeholder *placeholder, GError **error)
+GHashTable *template_secrets(void)
 {
-	g_autoptr(GString) discarded = g_string_new(NULL);
-	return value_append(&(Values){ .glossary = glossary }, placeholder, discarded, error);
+	static GHashTable *secrets;
+	if (!secrets)
+		secrets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	return secrets;
+}
+
+static bool note_secret(const Glossary *glossary, const Placeholder *placeholder, GError **error)
+{
+	g_autoptr(GString) secret = g_string_new(NULL);
+	if (!value_append(&(Values){ .glossary = glossary }, placeholder, secret, error))
+		return false;
+	escape_add_spellings(template_secrets(), secret->str);
+	return true;
 }
 
 static bool check_elements(Template *template, const Options *options, const Placeholder *placeholder,
@@ -98,7 +109,31 @@ static bool add_placeholder(Template *template, const Glossary *glossary, const 
 	g_array_append_vals(template->placeholders, placeholder, 1);
 	if (placeholder->kind == PLACEHOLDER_ELEMENTS)
 		return check_elements(template, glossary->scope->options, placeholder, error);
-	return placeholder->kind != PLACEHOLDER_ENV || check_secret_is_set(glossary, placeholder, error);
+	return placeholder->kind != PLACEHOLDER_ENV || note_secret(glossary, placeholder, error);
+}
+
+/* Outside a string, {} is also JSON's empty object. */
+static bool check_json_is_clear(const Template *template, GError **error)
+{
+	bool in_string = false;
+	bool has_bare = false;
+	bool has_other = false;
+	const char *rest = template->text;
+	for (guint i = 0; i < template->placeholders->len; i++) {
+		const Placeholder *placeholder = &g_array_index(template->placeholders, Placeholder, i);
+		in_string ^= escape_crosses_json_quote(rest, (size_t)(placeholder->start - rest));
+		rest = placeholder->start + placeholder->length;
+		unsigned uses = placeholder->kind == PLACEHOLDER_PARAMETER ? placeholder->term->value->uses
+									   : placeholder->kind;
+		if (placeholder->kind == PLACEHOLDER_ELEMENT && !in_string)
+			has_bare = true;
+		else if (uses & USES_RECORDS)
+			has_other = true;
+	}
+	return !has_bare || !has_other ||
+	       error_set(error, ERROR_INPUT,
+			 "{} outside a string may be an empty object or the element: write { } for the one, "
+			 "and the dimension's name, as in {element}, for the other");
 }
 
 static bool parse(Template *template, const Glossary *glossary, GError **error)
@@ -113,6 +148,8 @@ static bool parse(Template *template, const Glossary *glossary, GError **error)
 			return false;
 		rest = found.start + found.length;
 	}
+	if (template->context == CONTEXT_JSON)
+		return check_json_is_clear(template, error);
 	return !strict || check_no_braces(rest, strlen(rest), error);
 }
 
@@ -183,6 +220,14 @@ static bool is_base_of_url(const Template *template, const Placeholder *placehol
 	       (placeholder->kind == PLACEHOLDER_ENV || placeholder->kind == PLACEHOLDER_PARAMETER);
 }
 
+/* For an empty value after `url`. Without its last segment, an item's URL is that of the whole collection. */
+static bool check_segment_remains(const GString *url, const Placeholder *placeholder, GError **error)
+{
+	return !g_str_has_suffix(url->str, "/") || strpbrk(url->str, "?#") ||
+	       !strchr("/?#", placeholder->start[placeholder->length]) ||
+	       refuse(placeholder, "is empty, which would lead to another path than the URL's", error);
+}
+
 static bool expand_escaped(const Template *template, const Values *values, Escaper escape, GString *out,
 			   GError **error)
 {
@@ -193,10 +238,14 @@ static bool expand_escaped(const Template *template, const Values *values, Escap
 	size_t done = 0;
 	for (guint i = 0; i < spans->len; i++) {
 		Span span = g_array_index(spans, Span, i);
-		if (is_base_of_url(template, &g_array_index(template->placeholders, Placeholder, i)))
+		const Placeholder *placeholder = &g_array_index(template->placeholders, Placeholder, i);
+		if (is_base_of_url(template, placeholder))
 			continue;
 		g_string_append_len(out, raw->str + done, (gssize)(span.start - done));
 		g_autofree char *value = g_strndup(raw->str + span.start, span.end - span.start);
+		if (!*value && template->context == CONTEXT_URL && !values->for_display &&
+		    !check_segment_remains(out, placeholder, error))
+			return false;
 		if (!escape(out, value, raw->str + span.end, error))
 			return false;
 		done = span.end;

@@ -37,6 +37,10 @@ bool template_is_lone(const Template *template);
 /* Appends to `out`, which for a file name, a URL or JSON must be empty. A failure leaves a part there. */
 bool template_expand(const Template *template, const Values *values, GString *out, GError **error);
 
+/* The set of all that an {env:NAME} has stood for in any template of this process, raw and escaped. It is not
+ * the caller's to change. */
+GHashTable *template_secrets(void);
+
 /* Accepts NULL. */
 void template_free(Template *template);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Template, template_free)

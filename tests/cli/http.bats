@@ -50,7 +50,7 @@ sent() {
 
 @test "an element stays one value in a URL, a header and a JSON body" {
 	local element=$'a/b?c#d e"\\\r\nX-Evil: 1&é' request
-	request=$(sent "$element" -H 'X-Id: {}' --body '{"id": "{}", "bare": {}}' "$server/{}/x?echo&q={}")
+	request=$(sent "$element" -H 'X-Id: {}' --body '{"id": "{}", "bare": {element}}' "$server/{}/x?echo&q={}")
 	local encoded='a%2Fb%3Fc%23d%20e%22%5C%0D%0AX-Evil%3A%201%26%C3%A9'
 	assert_contains "$request" "POST /$encoded/x?echo&q=$encoded HTTP/1.1" \
 		$'\nX-Id: a/b?c#d e"\\%0D%0AX-Evil: 1&é\n' 'Content-Type: application/json'
@@ -69,6 +69,14 @@ sent() {
 	partrun http -e 1 -H 'Content-Type: image/png' --body @image "$server/{}?echo" >out
 	tail -c "$(wc -c <image)" out | cmp - image
 	refuses Content-Type http -e 1 --body @image "$server/{}"
+
+	local bytes
+	for bytes in '\xff\xfea\0b\0' 'caf\xe9' '\xef\xbb\xbf{}'; do
+		printf %b "$bytes" >data
+		partrun http -e 1 -H 'Content-Type: application/octet-stream' --body @data "$server/{}?echo" >out
+		sed '1,/^\r$/d' out | cmp - data
+	done
+	assert_contains "$(sent a -H 'Content-Type: Text/CSV; header=absent' --body @data "$server/?echo")" $'\n\na'
 }
 
 @test "an element cannot lead out of the URL's path, and fails alone" {
@@ -77,6 +85,23 @@ sent() {
 	assert_output items/a/name items/b/name
 	assert_contains "$stderr" '".." would lead to another path'
 	prints 2 arrival_count
+}
+
+@test "an empty value cannot turn an item's URL into its collection's" {
+	printf '%s\n' name,Id a,1 b, >table.csv
+	local rest
+	for rest in '' /parts '?force=1'; do
+		refuses '{Id} is empty' http -d name -f table.csv -X DELETE "$server/items/{Id}$rest"
+	done
+	prints 0 arrival_count
+	prints $'items/a1\nitems/b' partrun http -d name -f table.csv "$server/items/{name}{Id}?next=/{Id}"
+}
+
+@test "a {} in JSON that may be an empty object is refused" {
+	refuses '{ }' http -e a --body '{"id":"{}","options":{}}' "$server/"
+	refuses '{ }' http -d Id -e a --body '{"options":{},"id":{Id}}' "$server/"
+	assert_contains "$(sent a --body '{"id":"{}","options":{ }}' "$server/?echo")" '{"id":"a","options":{ }}'
+	assert_contains "$(sent 7 --body '{"a\"":{},"b":{}}' "$server/?echo")" '{"a\"":7,"b":7}'
 }
 
 @test "the method, the headers and a URL typed with spaces go out as meant" {

@@ -15,6 +15,7 @@ setup() {
 		gzip_types *;
 		location /id/ { return 200 "\$uri\n"; }
 		location /post/ { access_log $PWD/posts; return 200; }
+		location /down/ { return 307 http://127.0.0.1:\$arg_port/id/there; }
 		location /protocol { return 200 "\$server_protocol\n"; }
 		location /connection { return 200 "\$connection\n"; }
 		location /client { return 200 "\$ssl_client_s_dn\n"; }
@@ -45,6 +46,13 @@ setup() {
 	refuses 'pass phrase' "${get[@]}" --cert client.pem --key locked.key
 	run -1 partrun "${get[@]}" --cert client.pem --key server.key
 	assert_contains "$output" 'the client certificate cannot be used'
+}
+
+@test "a body does not follow a redirect from https to http" {
+	local job=(http --cacert server.pem -e 1 "$tls/down/{}?port=${plain##*:}")
+	prints /id/there partrun "${job[@]}"
+	run -1 partrun "${job[@]}" --body a=1
+	assert_contains "$output" 'from https to http'
 }
 
 @test "HTTP/2 is used where it is offered, with many requests on one connection" {

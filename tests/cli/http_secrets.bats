@@ -54,14 +54,77 @@ assert_never_told() {
 	assert_never_told
 }
 
+@test "so is an {env:NAME}, wherever it stands and however it was escaped" {
+	export TOKEN='hunter2 "<é>"' SHORT=HTTP
+	local body
+	for body in '{"a": "{env:TOKEN}"}' '<a>{env:TOKEN}</a>' 'just {env:TOKEN}'; do
+		run -1 partrun http --jsonl -e 1 --body "$body" "$server/{env:TOKEN}/{}?echo&status=400&a={env:TOKEN}&b={env:SHORT}"
+		assert_contains "$output" 'POST /[withheld]/1' 'a=[withheld]&b=HTTP'
+		assert_lacks "$output" hunter2
+	done
+	assert_never_told
+}
+
+@test "only whole words make a query's name a credential's" {
+	local name url="$server/a?first=1&status=503&postcode=1&keyword=2&author=3&design=4&country_code=5&passenger=6"
+	run -1 --separate-stderr partrun http --jsonl -e "$url" '{}'
+	prints "$url" jq -r .element <<<"$output"
+	partrun resume 1
+	for name in code apikey API_KEY xAPIKey accessToken accesstoken X-Amz-Signature sig user%5Bpass%5D oauth2; do
+		assert_contains "$(partrun http --dry-run -e 1 "$server/{}?$name=hunter2")" "$name=[withheld]"
+	done
+}
+
+# once_with VALUE ARGUMENT...: a run under the key $key, with VALUE in place of each VALUE in the arguments.
+once_with() {
+	local arguments=("${@:2}")
+	partrun http --name job --once "$key" -e 7 "${arguments[@]//VALUE/$1}"
+}
+
+is_other_work() {
+	key=$((key + 1))
+	once_with one "$@"
+	run -2 once_with two "$@"
+}
+
+is_same_work() {
+	key=$((key + 1))
+	once_with hunter2-old "$@"
+	once_with hunter2-new "$@"
+}
+
+@test "--once tells requests apart by all but their passwords and tokens" {
+	local key=0 host=${server#http://}
+	is_other_work -H 'X-Tenant: VALUE' "$server/{}"
+	is_other_work -H 'X-Tenant: {t}' -p t=VALUE "$server/{}"
+	is_other_work -H 'Authorization: {t}' -p t=VALUE "$server/{t}/{}"
+	is_other_work -H 'Authorization: {t}' --params '{"t": "x", "year": "VALUE"}' "$server/{year}/{}"
+	is_other_work "$server/{}?country_code=VALUE"
+	is_other_work "$server/{}?key=VALUE"
+	is_other_work "$server/{}?pageToken=VALUE"
+	is_other_work "http://VALUE:pw@$host/{}"
+	is_same_work -H 'Authorization: Bearer VALUE' -H 'Cookie: a=VALUE' -H 'X-Api-Key: VALUE' \
+		"http://me:VALUE@$host/{}?access_token=VALUE"
+	is_same_work -H 'Authorization: {t}' -H 'Cookie: a={c}' -p t=VALUE --params '{"c": "VALUE"}' "$server/{}"
+	prints "$key" arrival_count
+
+	local user
+	for user in alice:hunter2 bob:hunter2 bob:renewed; do
+		partrun http --name list --once key -e "http://$user@$host/me" '{}'
+	done
+	prints 2 eval 'arrivals | grep -c /me'
+	assert_never_told
+}
+
 @test "credentials in a list of URLs are not stored either" {
 	printf '%s\n' "${server/\/\////me:hunter2@}/a" "$server/b?token=hunter2&status=404" >urls
 	run -1 partrun http '{}' <urls
 	assert_lacks "$output" hunter2
 	run -1 partrun http -f urls --name job --once key '{}'
 	assert_lacks "$output" hunter2
+	run -1 partrun http -e "$(paste -sd , urls)" '{}'
 	assert_never_told
-	prints 2 eval 'arrivals | grep -c token=hunter2'
+	prints 3 eval 'arrivals | grep -c token=hunter2'
 }
 
 @test "nor is a token that is an attribute, while plain attributes stay for resume" {
@@ -104,6 +167,29 @@ assert_never_told() {
 	assert_contains "$output" 'GET /to' 'Accept: text/csv'
 	assert_lacks "$output" hunter2
 	assert_lacks "$output" Authorization
+}
+
+@test "a body with an {env:NAME} follows a redirect only to the same origin, however that is spelled" {
+	start_server other
+	export TOKEN=hunter2
+	local post=(http --body 'a={env:TOKEN}') status
+	for status in 307 308; do
+		run -1 partrun "${post[@]}" -e "$(redirect "$status" "$other/to")" '{}'
+		assert_contains "$output" 'its body holds an {env:NAME}'
+		assert_states failed
+	done
+	[[ ! -s $BATS_TEST_TMPDIR/other.log ]]
+	prints to partrun "${post[@]}" -e "$(redirect 303 "$other/to")" '{}'
+	prints to partrun http --body a=1 -e "$(redirect 307 "$other/to")" '{}'
+
+	local url slashes
+	url=$(redirect 307 "$server/to")
+	prints to partrun "${post[@]}" -e "${url/\/\/////}" '{}'
+	refuses 'http:// or https://' "${post[@]}" -e "${url/\/\///}" '{}'
+	for slashes in // ///; do
+		run -1 partrun "${post[@]}" -e "$(redirect 307 "http:$slashes${other#http://}/to")" '{}'
+	done
+	prints 2 eval 'wc -l <"$BATS_TEST_TMPDIR/other.log"'
 }
 
 @test "a redirect leads only to http and https, and only so far" {

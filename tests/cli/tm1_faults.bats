@@ -57,6 +57,22 @@ set_faults() {
 	assert_tm1_count cancelled 1
 }
 
+@test "a cancel that may only have discarded a result leaves the task unknown" {
+	set_faults 'on: "poll", do: 502, times: 1000'
+	run partrun each "${LOAD[@]}" "${RETRY[@]}" --initiation-timeout 20s --timeout 200ms -e A
+	assert_states unknown
+	assert_tm1_count start 1
+	assert_tm1_count cancel 1
+}
+
+@test "an {env:NAME} that the server quotes is kept out of the messages" {
+	export TOKEN=hunter2-token
+	change_tm1 '.processes.Load += {status: "Aborted", log: "no such region: hunter2-token"}'
+	run -1 partrun each --instance finance --process Load -p 'pRegion={}{env:TOKEN}' -e A
+	assert_contains "$output" 'no such region: [withheld]'
+	run -1 grep -rla hunter2 "$PARTRUN_STATE"
+}
+
 @test "a process that ended unseen just before it was stopped is not run again" {
 	touch hold-A
 	start partrun each "${LOAD[@]}" --name load --grace 30s -e A

@@ -42,7 +42,7 @@ static const struct {
 	void (*check)(const char *body, const char *element);
 } bodies[] = {
 	{ "a={}&b=1", check_form },
-	{ "{\"in\\\"side\": \"{}\", \"bare\": {}}", check_json },
+	{ "{\"in\\\"side\": \"{}\", \"bare\": {Region}}", check_json },
 	{ "<a b='{}'/>", check_xml },
 };
 
@@ -62,12 +62,12 @@ void fuzz(Bytes input)
 
 	const Request *request =
 		work_request(work, &(Binding){ .records = element, .count = 1 }, false, NULL);
-	bool is_dots = g_str_equal(element, ".") || g_str_equal(element, "..");
+	bool leads_away = !*element || g_str_equal(element, ".") || g_str_equal(element, "..");
 	if (!request) {
-		g_assert_true(is_dots || !g_utf8_validate(element, -1, NULL));
+		g_assert_true(leads_away || !g_utf8_validate(element, -1, NULL));
 		return;
 	}
-	g_assert_false(is_dots);
+	g_assert_false(leads_away);
 	check_encoded(request->url->str, "http://host.invalid/", "/end?a=1", element);
 	g_assert_null(strpbrk(request->headers->str, "\r\n"));
 	bodies[body].check(request->body->str, element);

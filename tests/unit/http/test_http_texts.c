@@ -14,7 +14,7 @@ static void an_origin_has_one_spelling(void **state G_GNUC_UNUSED)
 	static const char *const cases[][2] = {
 		{ "HTTP://Example.TEST:80/A?b", "http://example.test" },
 		{ "https://me:p@ss@example.test:443#x", "https://example.test" },
-		{ "http:///me:word@example.test/", "http:///example.test" },
+		{ "http:///me:word@example.test/", "http://example.test" },
 		{ "https://example.test:80", "https://example.test:80" },
 		{ "http://[::1]:8080?to=me@other.test", "http://[::1]:8080" },
 	};
@@ -55,7 +55,8 @@ static void a_credential_is_withheld_however_the_answer_is_cut_up(void **state G
 	const char *answer = "token-123456, abc, element-1, password, token-12, token-123";
 	for (size_t piece = 1; piece <= strlen(answer); piece++) {
 		g_autoptr(GString) out = g_string_new(NULL);
-		Censor *censor = censor_new(&(Request){ "GET", url, all, NULL }, "element-1", gather, out);
+		Censor *censor =
+			censor_new(&(Request){ .url = url, .headers = all }, "element-1", gather, out);
 		for (size_t at = 0; at < strlen(answer); at += piece)
 			censor_write(censor, answer + at, strnlen(answer + at, piece));
 		censor_close(censor);
