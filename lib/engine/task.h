@@ -69,9 +69,10 @@ typedef struct Task {
 	int64_t finished_at;
 
 	/* Whoever drives the engine writes these. */
-	char *cause;      /* why it is not completed; freed with the task */
-	Pledge pledge;    /* the engine clears it when an attempt is seen to fail */
-	const char *node; /* where it runs, unless that is here; interned */
+	bool is_last_attempt; /* it must not be retried; the engine sets it too */
+	char *cause;          /* why it is not completed; freed with the task */
+	Pledge pledge;        /* the engine clears it when an attempt is seen to fail */
+	const char *node;     /* where it runs, unless that is here; interned */
 	Receipt saved;
 	struct Spool *last_body; /* under --jsonl, that of the latest attempt to fail */
 	int64_t progress_done;
@@ -83,7 +84,6 @@ typedef struct Task {
 	TaskStage stage;
 	TaskState verdict; /* on the latest attempt */
 	int failures;
-	bool is_last_attempt;
 	bool ready_early;
 	int64_t alive_at;
 	int64_t wake_at;

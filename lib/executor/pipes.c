@@ -9,8 +9,6 @@
 
 enum {
 	READ_SIZE = 64 * 1024,
-	/* Empties the largest pipe, yet ends while the worker writes on. */
-	DRAIN_READS = 17,
 };
 
 typedef struct {
@@ -132,7 +130,7 @@ void pipes_listen(Pipes *pipes, bool output, bool reports)
 void pipes_drain(Pipes *pipes, int last_fd)
 {
 	for (int fd = 1; fd <= last_fd; fd++)
-		for (int reads = 0; reads < DRAIN_READS && read_end(&pipes->ends[fd]); reads++)
+		for (int reads = 0; reads < TASK_DRAIN_READS && read_end(&pipes->ends[fd]); reads++)
 			continue;
 }
 

@@ -232,8 +232,6 @@ Srun *srun_start(Sruns *all, int thread, const SrunEvents *events, void *context
 {
 	static const TetherEvents tether_events = { take_bytes, take_exit, take_loss };
 	static const PipesEvents pipes_events = { take_bytes, ignore_read };
-	if (!srun_options_check(all->setup.options->slurm_options, error))
-		return NULL;
 	Srun *srun = g_new(Srun, 1);
 	*srun = (Srun){
 		.all = all,

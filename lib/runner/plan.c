@@ -1,6 +1,7 @@
 #include "runner/plan.h"
 
 #include "base/show.h"
+#include "executor/srun_options.h"
 #include "http/requests.h"
 #include "runner/dealing.h"
 #include "runner/graph.h"
@@ -196,6 +197,8 @@ static bool check_work(Plan *plan, GError **error)
 	const Options *options = plan->scope.options;
 	g_autofree char *blank = g_malloc0(g_strv_length((char **)plan->scope.fields) + 1);
 	Binding binding = plan_binding(plan, &(Entry){ .thread = ANY_THREAD, .records = blank });
+	if (options->launcher == LAUNCHER_SLURM && !srun_options_check(options->slurm_options, error))
+		return false;
 	if (options->call)
 		return library_check(options->call, error);
 	if (options->process)

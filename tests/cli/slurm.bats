@@ -129,7 +129,8 @@ hide_from_nodes() {
 @test "an option that would cut a keeper off from main is refused" {
 	refuses '-j says how many' each -e a --slurm-option=--ntasks=2 -- touch ran
 	refuses 'as in --partition=batch' run -e a --slurm-option batch -- touch ran
-	refuses "partrun's channel" each -e a --slurm-option=--out=o.txt -- touch ran
+	refuses "partrun's channel" each -e a --slurm-option=--out=o.txt --prolog 'touch ran' -- true
+	refuses "partrun's channel" each -e a --slurm-option=--label --dry-run -- true
 	assert_no_file ran
 	assert_nothing_left
 }
