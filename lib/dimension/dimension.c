@@ -125,7 +125,8 @@ static ElementList *read_source(const Input *input, GError **error)
 		return export_read(text, format, spec, input_origin(spec), error);
 	if (!export_rule_out(text, input_origin(spec), error))
 		return NULL;
-	return table_read(text, format == FORMAT_TSV ? "\t,;" : ",;\t", spec, input_origin(spec), error);
+	return table_read(text, format == FORMAT_TSV ? "\t,;" : TABLE_SEPARATORS, spec, input_origin(spec),
+			  error);
 }
 
 static bool check_line_breaks(const ElementList *list, GError **error)

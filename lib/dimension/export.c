@@ -149,7 +149,7 @@ static bool take_bedrock_row(Export *export)
 /* Whether the line has a first cell of `type`, or of any one letter, with some separator, which stays set. */
 static bool starts_with_type(Rows *rows, Position at, const char *type)
 {
-	for (const char *separator = ",;\t|"; *separator; separator++) {
+	for (const char *separator = USUAL_SEPARATORS; *separator; separator++) {
 		rows->next = at;
 		rows->separator = *separator;
 		if (rows_read(rows, NULL) && rows->filled > 1 &&

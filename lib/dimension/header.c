@@ -1,5 +1,6 @@
 #include "dimension/header.h"
 
+#include "dimension/directive.h"
 #include "dimension/refusal.h"
 
 #include <string.h>
@@ -88,9 +89,9 @@ static bool refuse_missing_column(const Search *search, GError **error)
 
 static bool is_same_line(Position a, Position b)
 {
-	Span first = span_trim((Span){ a.text, strcspn(a.text, "\r\n") });
+	Span first = span_trim(span_of_line(a.text));
 	g_autofree char *name = g_strndup(first.text, first.length);
-	return span_is_name(span_trim((Span){ b.text, strcspn(b.text, "\r\n") }), name);
+	return span_is_name(span_trim(span_of_line(b.text)), name);
 }
 
 /* A title has the column's name alone, or beside what is no separator further down. */
@@ -100,15 +101,26 @@ static bool is_title_of(const Search *search, const Reading *earlier, const Read
 	       (earlier->filled == 1 || read_at(search, later->position, earlier->separator).filled < 2);
 }
 
-/* A header of one cell shows no separator. The next row may, and is then refused rather than taken whole. */
-static char separator_below(const Search *search, const Reading *header)
+/* The next row that has anything in it, or else one that has nothing. */
+static Reading reading_below(const Search *search, const Reading *above)
 {
-	for (Position at = position_next_line(header->position); in_reach(at); at = position_next_line(at)) {
+	for (Position at = position_next_line(above->position); in_reach(at); at = position_next_line(at)) {
 		Reading reading = best_reading(search, at);
 		if (reading.filled > 0)
-			return reading.separator;
+			return reading;
 	}
-	return header->separator;
+	return (Reading){ .separator = above->separator };
+}
+
+/* A title is no proof that what stands between the two rows is no data. */
+static bool check_nothing_between(const Search *search, const Reading *earlier, const Reading *later,
+				  GError **error)
+{
+	return reading_below(search, earlier).position.line == later->position.line ||
+	       refuse(error, search->rows->origin, later->position.line,
+		      "both this and line %zu could be the header; delete what is above the header or, if "
+		      "this is data, put quotes around a cell that has the separator in it",
+		      earlier->position.line);
 }
 
 /* The first row with the column's name wins, unless it is a title. */
@@ -117,7 +129,11 @@ static bool choose(const Search *search, Reading *chosen, GError **error)
 	bool after_gap = false;
 	for (Position at = search->start; in_reach(at); at = position_next_line(at)) {
 		Reading reading = best_reading(search, at);
-		if (reading.has_column && (!chosen->has_column || is_title_of(search, chosen, &reading)))
+		bool follows_title =
+			reading.has_column && chosen->has_column && is_title_of(search, chosen, &reading);
+		if (follows_title && !check_nothing_between(search, chosen, &reading, error))
+			return false;
+		if (follows_title || (reading.has_column && !chosen->has_column))
 			*chosen = reading;
 		else if (reading.has_column && after_gap && reading.filled >= chosen->filled &&
 			 !is_same_line(chosen->position, at))
@@ -130,23 +146,62 @@ static bool choose(const Search *search, Reading *chosen, GError **error)
 	return chosen->has_column || refuse_missing_column(search, error);
 }
 
-/* Under a row that is as full, the column's name may be a mere value, in a table that lacks the column. */
-static bool check_title(const Search *search, const Reading *chosen, GError **error)
+/* Two rows that follow each other, as the start of a table would. */
+static bool are_alike(const Reading *upper, const Reading *lower, const Reading *chosen)
+{
+	return upper->filled >= MIN(chosen->filled, 2) && upper->separator == lower->separator &&
+	       (upper->filled == lower->filled ||
+		(upper->count == lower->count && upper->count < chosen->count));
+}
+
+/* The first row that may start a table which reaches down to the chosen one with no empty row between. */
+static Position find_rival(const Search *search, const Reading *chosen)
 {
 	Position rival = { 0 };
+	Reading previous = { 0 };
 	for (Position at = search->start; at.line < chosen->position.line; at = position_next_line(at)) {
+		Reading reading = best_reading(search, at);
 		size_t filled = read_at(search, at, chosen->separator).filled;
 		if (filled == 0)
 			rival.text = NULL;
+		else if (!rival.text && are_alike(&previous, &reading, chosen))
+			rival = previous.position;
 		else if (!rival.text && filled >= MAX(chosen->filled, 2))
 			rival = at;
+		previous = filled ? reading : (Reading){ 0 };
 	}
-	return !rival.text || refuse(error, search->rows->origin, rival.line,
-				     "there is no column \"%s\" in \"%.*s\"; name one with --column or, if "
-				     "the header is line %zu, "
-				     "put an empty row above that",
-				     search->column, (int)MIN(strcspn(rival.text, "\r\n"), 1000), rival.text,
-				     chosen->position.line);
+	return rival;
+}
+
+/* The row under a header fits it better than it fits a title. */
+static bool check_row_below(const Search *search, const Reading *chosen, GError **error)
+{
+	Position below = reading_below(search, chosen).position;
+	if (!below.text || read_at(search, below, chosen->separator).count >= chosen->filled)
+		return true;
+	for (Position at = search->start; at.line < chosen->position.line; at = position_next_line(at)) {
+		Reading above = best_reading(search, at);
+		if ((above.filled > 1 || above.has_column) &&
+		    read_at(search, below, above.separator).count == above.count)
+			return refuse(error, search->rows->origin, chosen->position.line,
+				      "both this and line %zu could be the header; delete what is above the "
+				      "header, or name another column with --column",
+				      at.line);
+	}
+	return true;
+}
+
+/* Under what may be a table, the column's name may be a mere value. */
+static bool check_title(const Search *search, const Reading *chosen, GError **error)
+{
+	Position rival = find_rival(search, chosen);
+	if (!rival.text)
+		return check_row_below(search, chosen, error);
+	return refuse(error, search->rows->origin, rival.line,
+		      "there is no column \"%s\" in \"%.*s\"; name one with --column or, if the header is "
+		      "line %zu, put an empty row above that",
+		      search->column, (int)MIN(span_of_line(rival.text).length, 1000), rival.text,
+		      chosen->position.line);
 }
 
 static bool check_names(const Header *header, const char *origin, GError **error)
@@ -159,17 +214,15 @@ static bool check_names(const Header *header, const char *origin, GError **error
 	return true;
 }
 
-/* Skips Excel's sep= line and PowerShell's #TYPE line. Returns the separator that was named, or NUL. */
+/* Returns the separator that was named, or NUL. */
 static char skip_directives(Position *position)
 {
-	const char *text = position->text + (*position->text == '"');
-	bool names_separator = g_ascii_strncasecmp(text, "sep=", 4) == 0 && text[4] &&
-			       (guchar)text[4] < 0x80 && !strchr("\"\r\n", text[4]);
-	if (names_separator)
+	char named = directive_separator(span_of_line(position->text));
+	if (named)
 		*position = position_next_line(*position);
-	if (g_str_has_prefix(position->text, "#TYPE "))
+	if (directive_is_type(span_of_line(position->text)))
 		*position = position_next_line(*position);
-	return names_separator ? text[4] : '\0';
+	return named;
 }
 
 Header *header_find(Rows *rows, const char *separators, const char *column, GError **error)
@@ -180,8 +233,10 @@ Header *header_find(Rows *rows, const char *separators, const char *column, GErr
 	Reading chosen = { 0 };
 	if (!choose(&search, &chosen, error) || !check_title(&search, &chosen, error))
 		return NULL;
+	/* A header of one cell shows no separator. The next row may, and is then refused rather than taken
+	 * whole. */
 	if (chosen.count == 1)
-		chosen.separator = separator_below(&search, &chosen);
+		chosen.separator = reading_below(&search, &chosen).separator;
 	read_at(&search, chosen.position, chosen.separator);
 	g_autoptr(Header) header = g_new(Header, 1);
 	*header = (Header){ copy_names(rows), rows->count, rows->filled, 0, rows->line };

@@ -91,8 +91,8 @@ static bool read_quoted(Rows *rows, GError **error)
 	csv_set_delim(&parser, (unsigned char)rows->separator);
 	csv_set_blk_size(&parser, 1000);
 	/* Files that were joined have byte-order marks inside, and those may stand before a quote. */
-	if (strncmp(rows->next.text, "\xEF\xBB\xBF", 3) == 0)
-		rows->next.text += 3;
+	rows->next.text =
+		skip_byte_order_mark(rows->next.text, rows->next.text + strnlen(rows->next.text, 3));
 	GString *cells = g_string_truncate(rows->unquoted, 0);
 	bool sound = unquote(rows, &parser, error);
 	csv_free(&parser);

@@ -7,11 +7,21 @@ Span span_of(const char *text)
 	return (Span){ text, strlen(text) };
 }
 
+Span span_of_line(const char *text)
+{
+	return (Span){ text, strcspn(text, "\r\n") };
+}
+
+const char *skip_byte_order_mark(const char *at, const char *end)
+{
+	return end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0 ? at + 3 : at;
+}
+
 static bool is_padding(const char *text, size_t size)
 {
 	if (size == 1)
 		return g_ascii_isspace(*text);
-	return size == 2 ? memcmp(text, "\xC2\xA0", 2) == 0 : memcmp(text, "\xEF\xBB\xBF", 3) == 0;
+	return size == 2 ? memcmp(text, "\xC2\xA0", 2) == 0 : skip_byte_order_mark(text, text + size) > text;
 }
 
 static size_t padding_size(Span span, bool at_end)

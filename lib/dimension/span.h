@@ -4,12 +4,18 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define TABLE_SEPARATORS ",;\t"
+#define USUAL_SEPARATORS TABLE_SEPARATORS "|"
+
 typedef struct {
 	const char *text;
 	size_t length;
 } Span;
 
 Span span_of(const char *text);
+/* Up to the first line end. */
+Span span_of_line(const char *text);
+const char *skip_byte_order_mark(const char *at, const char *end);
 /* Without white space, no-break spaces and byte-order marks at either end. */
 Span span_trim(Span span);
 /* Whether two names differ in letter case at most. */

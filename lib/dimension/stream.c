@@ -1,5 +1,6 @@
 #include "dimension/stream.h"
 
+#include "dimension/directive.h"
 #include "dimension/refusal.h"
 #include "dimension/span.h"
 
@@ -47,7 +48,7 @@ void element_stream_free(ElementStream *stream)
 /* Excel saves tab-separated tables as .txt, and PowerShell puts quotes around every name. */
 static bool has_cell(const char *line, const char *name)
 {
-	g_auto(GStrv) cells = g_strsplit_set(line, ",;\t", LIMIT_COLUMNS);
+	g_auto(GStrv) cells = g_strsplit_set(line, TABLE_SEPARATORS, LIMIT_COLUMNS);
 	for (char **cell = cells; *cell; cell++)
 		if (span_is_name(span_trim(span_of(g_strdelimit(*cell, "\"", ' '))), name))
 			return true;
@@ -57,8 +58,8 @@ static bool has_cell(const char *line, const char *name)
 static bool is_table_start(const char *line, const char *dimension)
 {
 	bool is_named = strlen(dimension) > 1 && strcmp(dimension, "element") != 0;
-	return g_str_has_prefix(line, "#TYPE ") || g_str_has_prefix(line, "\"Export from dimension") ||
-	       (g_str_has_prefix(line, "sep=") && strlen(line) == 5) ||
+	return directive_is_type(span_of(line)) || g_str_has_prefix(line, "\"Export from dimension") ||
+	       directive_separator(span_of(line)) ||
 	       (is_named && (name_equal(line, dimension) || has_cell(line, dimension)));
 }
 

@@ -1,5 +1,6 @@
 #include "dimension/table.h"
 
+#include "dimension/directive.h"
 #include "dimension/header.h"
 #include "dimension/hierarchy.h"
 #include "dimension/records.h"
@@ -76,12 +77,11 @@ static bool check_header_again(const Table *table, GError **error)
 		      "the header comes again under what may be a second title; delete that, or this row");
 }
 
-static bool is_directive(const Rows *rows)
+/* Files that were joined have them inside. */
+static bool is_directive(const Rows *rows, const char *text)
 {
-	Span first = rows->cells[0];
 	return rows->filled == 1 &&
-	       ((first.length > 6 && memcmp(first.text, "#TYPE ", 6) == 0) ||
-		(first.length >= 4 && first.length <= 5 && memcmp(first.text, "sep=", 4) == 0));
+	       (directive_is_type(rows->cells[0]) || directive_separator(span_of_line(text)));
 }
 
 static bool add_row(Table *table, GError **error)
@@ -112,9 +112,10 @@ static bool add_rows(Table *table, GError **error)
 		table->initials[(guchar)g_ascii_toupper(**name)] = true;
 	}
 	while (rows_remain(table->rows)) {
+		const char *text = table->rows->next.text;
 		if (!rows_read(table->rows, error))
 			return false;
-		if (table->rows->filled == 0 || is_directive(table->rows))
+		if (table->rows->filled == 0 || is_directive(table->rows, text))
 			continue;
 		if (!(is_header_again(table) ? check_header_again(table, error) : add_row(table, error)))
 			return false;

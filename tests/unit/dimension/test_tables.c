@@ -9,7 +9,10 @@ TEST(tables_as_people_save_them_give_the_clean_result)
 		"Note\tSize\tRegion\n\t\"1\"\tN\n\"x\"\t\tS\n",
 		"sep=|\nRegion|Size\nN|1\nS|2\n",
 		"#TYPE Row\nRegion,Size\nN,1\n#TYPE Row\n\xEF\xBB\xBF\"region\",Size\nS,2\n",
-		"Region,,\nThe \"big\" report\n\nRegion,Size,\nN\nS,2,,,\n",
+		"The \"big\" report\nRegion,,\n\nRegion,Size,\nN\nS,2,,,\n",
+		"Report:,Sales\nYear:,2026\n\nRegion,Size,Zone\nN,1,a\nS,2,b\n",
+		"Sales\nby Ann\nRegion,Size\nN,1\nS,2\n",
+		"SEP=;;\nRegion;Size\nN;1\n\"sep=;\"\nS;2\n",
 		"Region, 2026\nRegion;Size\nN;1\nS;2\n",
 		"Title\n\nRegion\nN\n\nS\n",
 		",Region\n0,N\n1,S\n",
@@ -35,6 +38,18 @@ TEST(broken_tables_are_refused_with_their_line)
 	CHECK("!:3: the header comes again", NULL, CSV("Region,x\nN,1\nx,Region\n2,S\n"));
 	CHECK("!could be the header", NULL, CSV("By,Region\n\nRegion,Size\nN,1\n"));
 	CHECK("!workbook", NULL, CSV("PK\3\4rest"));
+}
+
+TEST(data_is_never_skipped_as_a_title_or_a_directive)
+{
+	CHECK("!:4: both this and line 1", NULL, CSV("Region\nN\nS\nRegion, Inc\nW\n"));
+	CHECK("!:4: both this and line 1", NULL, CSV("Region\nN\n\nRegion, Inc\nW, Inc\n"));
+	CHECK("!:2: both this and line 1", NULL, CSV("Region\nRegion, Inc\nW\n"));
+	CHECK("!:1: there is no column", NULL, CSV("Key,Sum\nN,5\nS,7\nRegion,9,late\nW,3,late\n"));
+	CHECK("!:1: there is no column", NULL, CSV("Key;Sum\nN;5\nRegion, Inc;9\n"));
+	CHECK("!:1: there is no column", NULL, CSV("Name\nN\nRegion\nW\n"));
+	CHECK("!:4: both this and line 1", NULL, CSV("Key,Sum\nN,5\n\nRegion,9,late\nW,3\n"));
+	CHECK("N|sep=9|", NULL, CSV("Region\nN\nsep=9\n"));
 }
 
 TEST(a_quote_in_the_midst_of_a_cell_is_text)
@@ -136,6 +151,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(tables_as_people_save_them_give_the_clean_result),
 		cmocka_unit_test(broken_tables_are_refused_with_their_line),
+		cmocka_unit_test(data_is_never_skipped_as_a_title_or_a_directive),
 		cmocka_unit_test(a_quote_in_the_midst_of_a_cell_is_text),
 		cmocka_unit_test(a_line_break_in_an_element_needs_nul_separation),
 		cmocka_unit_test(a_doubtful_row_is_refused_and_both_ways_out_work),
