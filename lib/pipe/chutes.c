@@ -1,6 +1,7 @@
 #include "pipe/chutes.h"
 
 #include "base/fd.h"
+#include "pipe/backlog.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,8 +31,8 @@ enum {
 };
 
 typedef struct {
-	/* The dealer's. What waits is the buffer from `sent` to `filled`, and then `spliced` bytes of the
-	 * file. */
+	/* The dealer's. What waits is the backlog, the buffer from `sent` to `filled`, and then `spliced`
+	 * bytes of the file. */
 	char *buffer;
 	size_t filled;
 	size_t capacity; /* 0 unless it is open and has a reader */
@@ -39,12 +40,14 @@ typedef struct {
 	size_t sent;
 	size_t spliced;
 	loff_t offset;
+	Backlog backlog;
 	int inlet;
 	bool is_dropping;
 
 	/* Shared. */
 	atomic_int outlet;
 	_Atomic int64_t written;
+	atomic_bool is_queued;
 	atomic_bool is_abandoned;
 	atomic_bool has_missed;
 	atomic_bool is_finished;
@@ -58,6 +61,7 @@ struct Chutes {
 
 	/* The dealer's. */
 	GString *header;
+	Shelf shelf;
 	int file;
 	uint32_t turn;
 	uint32_t dropping; /* chutes that have begun to, and have missed nothing yet */
@@ -67,11 +71,12 @@ struct Chutes {
 	Chute all[];
 };
 
-Chutes *chutes_new(uint32_t count, GError **error)
+Chutes *chutes_new(uint32_t count, const char *shelf_path, GError **error)
 {
 	Chutes *chutes = g_malloc0(sizeof *chutes + count * sizeof(Chute));
 	chutes->count = count;
 	chutes->header = g_string_new(NULL);
+	chutes->shelf = (Shelf){ .path = g_strdup(shelf_path), .fd = -1 };
 	chutes->watches = g_new(struct pollfd, WATCH_CHUTES + count);
 	for (Chute *chute = chutes->all; chute < chutes->all + count; chute++)
 		chute->outlet = chute->inlet = -1;
@@ -92,7 +97,10 @@ void chutes_free(Chutes *chutes)
 		fd_close(&chute->inlet);
 		fd_close(&(int){ chute->outlet });
 		g_free(chute->buffer);
+		backlog_clear(&chute->backlog, &chutes->shelf);
 	}
+	fd_close(&chutes->shelf.fd);
+	g_free(chutes->shelf.path);
 	fd_close(&chutes->news);
 	fd_close(&chutes->wake);
 	g_string_free(chutes->header, true);
@@ -112,7 +120,7 @@ void chutes_announce(Chutes *chutes)
 
 static bool is_behind(const Chute *chute)
 {
-	return chute->filled > 0 || chute->spliced > 0;
+	return chute->filled > 0 || chute->spliced > 0 || !backlog_is_empty(&chute->backlog);
 }
 
 static void miss(Chutes *chutes, Chute *chute)
@@ -136,6 +144,7 @@ static bool heed_watcher(Chutes *chutes)
 		if (is_behind(chute))
 			miss(chutes, chute);
 		chute->capacity = chute->filled = chute->sent = chute->spliced = 0;
+		backlog_clear(&chute->backlog, &chutes->shelf);
 	}
 	chutes_announce(chutes);
 	return !chutes->is_interrupted;
@@ -151,9 +160,27 @@ static bool count_sent(Chute *chute, ssize_t result, size_t *sent, GError **erro
 	return true;
 }
 
-/* Sends as much as the pipe takes now. */
-static bool push(const Chutes *chutes, Chute *chute, GError **error)
+static bool push_backlog(Chutes *chutes, Chute *chute, GError **error)
 {
+	char bytes[USUAL_PIPE];
+	for (size_t size = 0, sent = 0; sent == size && !backlog_is_empty(&chute->backlog);) {
+		size = sizeof bytes;
+		sent = 0;
+		if (!backlog_peek(&chute->backlog, &chutes->shelf, bytes, &size, error) ||
+		    !count_sent(chute, write(chute->inlet, bytes, size), &sent, error))
+			return false;
+		backlog_drop(&chute->backlog, &chutes->shelf, sent);
+	}
+	return true;
+}
+
+/* Sends as much as the pipe takes now. */
+static bool push(Chutes *chutes, Chute *chute, GError **error)
+{
+	if (!push_backlog(chutes, chute, error))
+		return false;
+	if (!backlog_is_empty(&chute->backlog))
+		return true;
 	if (chute->filled > 0 &&
 	    !count_sent(chute, write(chute->inlet, chute->buffer + chute->sent, chute->filled - chute->sent),
 			&chute->sent, error))
@@ -192,18 +219,28 @@ static bool turn(Chutes *chutes, int input, bool with_chutes, int timeout_ms, GE
 	return !watches[WATCH_WAKE].revents || heed_watcher(chutes);
 }
 
-static bool append(Chutes *chutes, Chute *chute, Span bytes, GError **error)
+/* Empties a full buffer: into the pipe if that takes it now or `may_wait`, and otherwise into the backlog. */
+static bool make_room(Chutes *chutes, Chute *chute, bool may_wait, GError **error)
+{
+	if ((may_wait || backlog_is_empty(&chute->backlog)) && !push(chutes, chute, error))
+		return false;
+	while (may_wait && is_behind(chute))
+		if (!turn(chutes, -1, true, -1, error))
+			return false;
+	Span left = { chute->buffer + chute->sent, chute->filled - chute->sent };
+	chute->sent = chute->filled = 0;
+	return left.length == 0 || backlog_add(&chute->backlog, &chutes->shelf, left, error);
+}
+
+static bool append(Chutes *chutes, Chute *chute, Span bytes, bool may_wait, GError **error)
 {
 	while (bytes.length > 0 && !chute->is_dropping) {
 		size_t size = MIN(bytes.length, chute->capacity - chute->filled);
 		memcpy(chute->buffer + chute->filled, bytes.text, size);
 		chute->filled += size;
 		bytes = (Span){ bytes.text + size, bytes.length - size };
-		if (bytes.length > 0 && !push(chutes, chute, error))
+		if (bytes.length > 0 && !make_room(chutes, chute, may_wait, error))
 			return false;
-		while (bytes.length > 0 && is_behind(chute))
-			if (!turn(chutes, -1, true, -1, error))
-				return false;
 	}
 	if (bytes.length > 0)
 		miss(chutes, chute);
@@ -228,7 +265,7 @@ static bool ensure_open(Chutes *chutes, Chute *chute, GError **error)
 	chute->buffer = g_malloc(chute->capacity);
 	chute->outlet = ends[0];
 	chutes_announce(chutes);
-	return append(chutes, chute, (Span){ chutes->header->str, chutes->header->len }, error);
+	return append(chutes, chute, (Span){ chutes->header->str, chutes->header->len }, false, error);
 }
 
 bool chutes_route(Chutes *chutes, const char *text, const Route *routes, size_t count, GError **error)
@@ -243,7 +280,7 @@ bool chutes_route(Chutes *chutes, const char *text, const Route *routes, size_t 
 			chute->filled = filled + size;
 			memcpy(chute->buffer + filled, text + start, size);
 		} else if (!ensure_open(chutes, chute, error) ||
-			   !append(chutes, chute, (Span){ text + start, size }, error)) {
+			   !append(chutes, chute, (Span){ text + start, size }, !chute->is_queued, error)) {
 			return false;
 		}
 	}
@@ -273,7 +310,8 @@ static bool send_block(Chutes *chutes, Chute *chute, const Block *block, GError 
 	if (!is_behind(chute) && !chute->is_dropping &&
 	    !count_sent(chute, write(chute->inlet, block->bytes.text, block->bytes.length), &sent, error))
 		return false;
-	return append(chutes, chute, (Span){ block->bytes.text + sent, block->bytes.length - sent }, error);
+	return append(chutes, chute, (Span){ block->bytes.text + sent, block->bytes.length - sent }, false,
+		      error);
 }
 
 bool chutes_give(Chutes *chutes, const Block *block, GError **error)
@@ -364,6 +402,11 @@ int64_t chute_consumed(const Chutes *chutes, uint32_t chute)
 bool chute_is_finished(const Chutes *chutes, uint32_t chute)
 {
 	return chutes->all[chute].is_finished;
+}
+
+void chute_set_queued(Chutes *chutes, uint32_t chute, bool is_queued)
+{
+	chutes->all[chute].is_queued = is_queued;
 }
 
 void chute_abandon(Chutes *chutes, uint32_t chute)

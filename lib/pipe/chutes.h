@@ -8,7 +8,8 @@
 
 typedef struct Chutes Chutes;
 
-Chutes *chutes_new(uint32_t count, GError **error);
+/* What a chute has no room for, and cannot wait with, goes to a file that is then made at `shelf_path`. */
+Chutes *chutes_new(uint32_t count, const char *shelf_path, GError **error);
 /* Only now do the readers of chutes that were not finished see an end. Accepts NULL. */
 void chutes_free(Chutes *chutes);
 
@@ -16,7 +17,7 @@ void chutes_free(Chutes *chutes);
 
 /* Copies what every chute is to begin with. */
 void chutes_set_header(Chutes *chutes, Span header);
-/* Sends each row of the text along its route. */
+/* Sends each row of the text along its route. It waits for a full chute, unless that is queued. */
 bool chutes_route(Chutes *chutes, const char *text, const Route *routes, size_t count, GError **error);
 
 typedef struct {
@@ -26,7 +27,7 @@ typedef struct {
 	int64_t offset;
 } Block;
 
-/* Sends the block along the next chute that has room. */
+/* Sends the block along the next chute that has room, which keeps what its pipe does not take. */
 bool chutes_give(Chutes *chutes, const Block *block, GError **error);
 /* Keeps the chutes moving until `fd` can be read, or for `patience_ms` unless that is -1. */
 bool chutes_await(Chutes *chutes, int fd, int patience_ms, bool *is_ready, GError **error);
@@ -47,6 +48,8 @@ int chute_outlet(const Chutes *chutes, uint32_t chute);
 int64_t chute_consumed(const Chutes *chutes, uint32_t chute);
 /* Whether the whole input was sound, and all that is for this chute is in its pipe. */
 bool chute_is_finished(const Chutes *chutes, uint32_t chute);
+/* While it is queued, its reader may not come until the others have had all their rows. */
+void chute_set_queued(Chutes *chutes, uint32_t chute, bool is_queued);
 /* Its reader has gone: rows routed to it are dropped from now on, and blocks go elsewhere. */
 void chute_abandon(Chutes *chutes, uint32_t chute);
 

@@ -146,7 +146,7 @@ static bool deal_all(void *context)
 static void *deal(void *context)
 {
 	Dealer *dealer = context;
-	dealer->outcome.is_complete = hopper_guard(&dealer->hopper, deal_all, dealer, &dealer->error);
+	hopper_guard(&dealer->hopper, deal_all, dealer, &dealer->error);
 	dealer->outcome.error = dealer->error;
 	dealer->has_ended = true;
 	chutes_announce(dealer->chutes);

@@ -11,9 +11,9 @@ typedef struct Dealer Dealer;
 Dealer *dealer_start(const Layout *layout, const char *path, Chutes *chutes, uint32_t count, GError **error);
 
 typedef struct {
-	bool is_complete;    /* the whole input was dealt, and the chutes are finished; otherwise none is */
-	const GError *error; /* or NULL; the dealer's */
-	int64_t rows_above;  /* see Head */
+	const GError
+		*error; /* the dealer's, or NULL if the whole input was dealt and the chutes are finished */
+	int64_t rows_above; /* see Head */
 } DealerOutcome;
 
 /* NULL while it is at work. Its end is announced as news of the chutes. */

@@ -28,6 +28,11 @@ static bool is_usual_separator(char byte)
 	return false;
 }
 
+bool is_rare_separator(char byte)
+{
+	return g_ascii_iscntrl(byte) || strchr(" :=^~", byte);
+}
+
 static bool is_separator(const Dialect *dialect, char byte)
 {
 	return byte == dialect->separator || (dialect->any_separator && is_usual_separator(byte));
@@ -43,11 +48,6 @@ static const char *skip_padding(const Dialect *dialect, const char *at, const ch
 	while (at < end && is_padding(dialect, *at))
 		at++;
 	return at;
-}
-
-static const char *skip_byte_order_mark(const char *at, const char *end)
-{
-	return end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0 ? at + 3 : at;
 }
 
 static bool opens_cell(const Dialect *dialect, const char *row, const char *quote)
@@ -104,6 +104,18 @@ static RowStatus cross_quoted_cell(Walk *walk)
 	return ROW_SOUND;
 }
 
+/* A quote in the midst of a cell that, with another separator than the guessed one, would join lines. */
+static bool may_open_cell(const Walk *walk)
+{
+	const Dialect *dialect = walk->dialect;
+	if (!dialect->is_guessed || dialect->quoting != QUOTES_ARE_CSV)
+		return false;
+	char before = walk->at[-1];
+	bool is_border = before == ' ' ? dialect->any_separator
+				       : is_rare_separator(before) || is_usual_separator(before);
+	return is_border && find_closing(walk->at, walk->line_end) == walk->line_end;
+}
+
 RowStatus row_find(const Dialect *dialect, Span text, bool last, Span *row)
 {
 	bool overlong = text.length > LIMIT_ROW_BYTES;
@@ -115,8 +127,9 @@ RowStatus row_find(const Dialect *dialect, Span text, bool last, Span *row)
 	for (; dialect->quoting != QUOTES_ARE_TEXT &&
 	       (walk.at = find_byte(walk.at, walk.line_end, '"')) < walk.line_end;
 	     walk.at++) {
-		RowStatus status =
-			opens_cell(dialect, text.text, walk.at) ? cross_quoted_cell(&walk) : ROW_SOUND;
+		RowStatus status = opens_cell(dialect, text.text, walk.at) ? cross_quoted_cell(&walk)
+				   : may_open_cell(&walk)                  ? ROW_UNPLACED_QUOTE
+									   : ROW_SOUND;
 		if (status != ROW_SOUND)
 			return status;
 	}
@@ -158,6 +171,18 @@ RowStatus row_take_cell(const Dialect *dialect, Span *rest, Span *cell)
 	return is_doubtful && dialect->quoting == QUOTES_IN_DOUBT ? ROW_DOUBTFUL_QUOTE : ROW_SOUND;
 }
 
+/* `rest` is what follows the key. */
+static RowStatus check_width(const Dialect *dialect, Span rest)
+{
+	for (size_t column = dialect->column + 1; dialect->width && rest.text; column++) {
+		Span cell;
+		row_take_cell(dialect, &rest, &cell);
+		if (column > dialect->width && cell_content(cell).length > 0)
+			return ROW_TOO_WIDE;
+	}
+	return ROW_SOUND;
+}
+
 RowStatus row_key(const Dialect *dialect, Span row, Span *cell)
 {
 	Span rest = row_without_terminator(dialect, row);
@@ -171,7 +196,7 @@ RowStatus row_key(const Dialect *dialect, Span row, Span *cell)
 		if (column == 1 && !rest.text && dialect->is_guessed && cell_hides_separator(*cell))
 			return ROW_OTHER_SEPARATOR;
 	}
-	return ROW_SOUND;
+	return check_width(dialect, rest);
 }
 
 static inline bool is_graphic(char byte)
@@ -248,6 +273,14 @@ static char *describe(const Dialect *dialect, RowStatus fault)
 	case ROW_DOUBTFUL_QUOTE:
 		return g_strdup("has a quote that is left open, or may hide a separator; say --format csv to "
 				"honour quotes, or --format lines if they are text");
+	case ROW_UNPLACED_QUOTE:
+		return g_strdup("has a quote that may open a cell with a line break in it; name the "
+				"separator with --separator");
+	case ROW_TOO_WIDE:
+		return g_strdup_printf(
+			"has more cells than the header's %zu, so its key is in doubt; put quotes around a "
+			"cell that has the separator in it, or say --format lines",
+			dialect->width);
 	case ROW_LACKS_COLUMN:
 		return g_strdup_printf("has no column %zu, which holds the key for --by", dialect->column);
 	case ROW_OTHER_SEPARATOR:

@@ -6,8 +6,6 @@
 
 #include <stdint.h>
 
-#define USUAL_SEPARATORS ",;\t|"
-
 enum {
 	LIMIT_ROW_BYTES = 16 << 20, /* not counting its terminator */
 };
@@ -30,6 +28,7 @@ typedef struct {
 	bool is_guessed;    /* a row that has only some other separator is then refused */
 	Quoting quoting;
 	size_t column; /* the key's, from 1; 0 if there is no key */
+	size_t width;  /* with a key, the columns past which a row may have only empty cells; or 0 */
 } Dialect;
 
 typedef enum {
@@ -39,7 +38,9 @@ typedef enum {
 	ROW_OPEN_QUOTE,
 	ROW_STRAY_QUOTE,
 	ROW_DOUBTFUL_QUOTE,
+	ROW_UNPLACED_QUOTE,
 	ROW_LACKS_COLUMN,
+	ROW_TOO_WIDE,
 	ROW_OTHER_SEPARATOR,
 } RowStatus;
 
@@ -53,6 +54,9 @@ Span row_without_terminator(const Dialect *dialect, Span row);
 RowStatus row_take_cell(const Dialect *dialect, Span *rest, Span *cell);
 /* The key's cell, which in a blank row is empty. */
 RowStatus row_key(const Dialect *dialect, Span row, Span *cell);
+
+/* Whether people separate cells with it, though partrun does not guess that. */
+bool is_rare_separator(char byte);
 
 /* A cell without its padding and outer quotes. Inner quotes stay doubled. */
 Span cell_content(Span cell);

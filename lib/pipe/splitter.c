@@ -81,7 +81,7 @@ static inline size_t next_mark(const uint64_t *words, size_t at, size_t limit)
 }
 
 /* Returns whether it took every row that ends within the limit. */
-static bool take_keyed(Splitter *splitter, const char *text, size_t limit)
+static inline bool take_keyed(Splitter *splitter, const char *text, size_t limit)
 {
 	const Marks *marks = &splitter->marks;
 	const Dialect dialect = splitter->dialect;
@@ -103,6 +103,52 @@ static bool take_keyed(Splitter *splitter, const char *text, size_t limit)
 	return end >= limit;
 }
 
+/* Gives back the first row that has too many separators, and all after it. Returns whether there is none. */
+static inline bool keep_narrow(Splitter *splitter, size_t words)
+{
+	const uint64_t *separators = splitter->marks.separators;
+	uint32_t before[WINDOW_WORDS + 1] = { 0 };
+	for (size_t word = 0; word < words; word++)
+		before[word + 1] = before[word] + (uint32_t)__builtin_popcountll(separators[word]);
+	for (size_t row = 0, earlier = 0; row < splitter->count; row++) {
+		size_t end = splitter->routes[row].end - 1, word = end / WORD_BYTES;
+		size_t total =
+			before[word] + (size_t)__builtin_popcountll(separators[word] &
+								    ((UINT64_C(1) << end % WORD_BYTES) - 1));
+		if (total - earlier >= splitter->dialect.width) {
+			splitter->count = row;
+			splitter->size = row ? splitter->routes[row - 1].end : 0;
+			return false;
+		}
+		earlier = total;
+	}
+	return true;
+}
+
+static inline bool route_portably(Splitter *splitter, const char *text, size_t words)
+{
+	bool took_all = take_keyed(splitter, text, words * WORD_BYTES);
+	return (!splitter->dialect.width || keep_narrow(splitter, words)) && took_all;
+}
+
+#ifdef __x86_64__
+/* The same, compiled for the instructions that shift and count bits in one step. */
+__attribute__((target("bmi,bmi2,popcnt"), flatten)) static bool route_with_bmi(Splitter *splitter,
+									       const char *text, size_t words)
+{
+	return route_portably(splitter, text, words);
+}
+#endif
+
+static bool route(Splitter *splitter, const char *text, size_t words)
+{
+#ifdef __x86_64__
+	if (__builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
+		return route_with_bmi(splitter, text, words);
+#endif
+	return route_portably(splitter, text, words);
+}
+
 /* Returns whether all was regular. */
 static bool take_marked(Splitter *splitter, const char *text, size_t words)
 {
@@ -111,7 +157,7 @@ static bool take_marked(Splitter *splitter, const char *text, size_t words)
 	bool has_quotes = splitter->marks.has_quotes && dialect->quoting != QUOTES_ARE_TEXT;
 	size_t regular = has_quotes ? hide_quoted(splitter, text, words) : words;
 	if (dialect->column)
-		return take_keyed(splitter, text, regular * WORD_BYTES) && regular == words;
+		return route(splitter, text, regular) && regular == words;
 	take_block(splitter, regular, words);
 	return regular == words;
 }

@@ -206,6 +206,11 @@ stall_on_a_quiet_stream() {
 	with_short_limit stall_on_a_quiet_stream
 }
 
+@test "a child that reads nothing is passed over, however long the rows" {
+	printf '%200000s\n' {1..60} >rows
+	partrun pipe -j 2 --shell '((PARTRUN_THREAD_ID == 2)) || await read; cat; touch read' < <(cat rows) | sort | cmp - <(sort rows)
+}
+
 @test "more children than descriptors allow are refused at the start" {
 	seq 1000 >rows
 	run bash -c 'ulimit -n 100; partrun pipe -j 40 -f rows -- touch started'

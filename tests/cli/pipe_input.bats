@@ -39,13 +39,32 @@ refuses_rows() {
 	assert_groups '1 2' 'A 1\nA 2\nB 3\n' --by 1 --separator ' '
 	printf '1,5\tA\n2,5\tA\n3,5\tB\n' >rows.TSV
 	assert_groups '1 2' '' --by 2 -f rows.TSV
-	assert_groups '1 2' 'x\n1,A\0"y,A\0z,B\0' --by 2 -0
+	assert_groups '1 2' 'x\n1,A\0"y,A\0z,B\0' --by 2 -0 --format lines
+	assert_groups '1 2' '"x,\n1",A\0y,A\0z,B\0' --by 2 -0
+}
+
+@test "no row of data is left out as a title or a sep= line" {
+	refuses_rows 'row 4 seems to have another separator' 'Customer\nAnn\nBob\nCustomer, Inc\nDi\n' --by Customer --header-row
+	assert_groups '1 2' 'sep=9\noct=3\nsep=4\n' --by 1 --separator = --format lines
+	assert_groups '1 2' 'sep=-\noct=3\nsep=4\n' --by 1 --separator =
+}
+
+@test "a row that is wider than the header is refused, as its key may have moved" {
+	local many
+	many=$(seq -f 'Name %g,North\n' 100 | tr -d '\n')
+	refuses_rows 'row 2 has more cells' 'Name,Region\nSmith, J,North\nLee,North\n' --by Region --header-row
+	refuses_rows 'row 102 has more cells' "Name,Region\n${many}Smith, J,North\n$many" --by Region --header-row
+	assert_groups 202 "Name,Region\n${many}Lee,North,,\n\"Smith, J\",North\n$many" --by Region --header-row
+	assert_groups 2 'Key,Text\nA,so, then\nA,no\n' --by Key --header-row --format lines
 }
 
 @test "a separator that is in doubt is asked for" {
 	refuses_rows "row 1 has both ',' and ';'" '1,5;A\n' --by 2
 	refuses_rows --separator 'A 1\nA 2\n' --by 1
 	refuses_rows 'row 3 seems to have another separator' 'A,1\nA,2\nA;3\n' --by 1
+	refuses_rows --separator '1:"a\nb"\n2:"c\nd"\n' --format csv
+	refuses_rows 'row 2 has a quote that may open a cell' '1 a\n2 "c\nd"\n' --format csv
+	assert_groups '1 1' '1:"a\nb"\n2:"c\nd"\n' --format csv --separator :
 }
 
 @test "a title above a named column's header goes to no thread, and the response says so" {

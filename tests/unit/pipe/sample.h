@@ -128,7 +128,8 @@ static inline Sample *sample_new(guint32 seed, int most_bytes)
 			    .random = g_rand_new_with_seed(seed) };
 	choose_layout(sample);
 	if (sample->layout.header_row) {
-		g_string_printf(sample->text, "%sA-B-C-D-E-F-G-H", chance(sample, 30) ? "\xEF\xBB\xBF" : "");
+		g_string_printf(sample->text, "%sA-B-C-D-E-F-G-H-I-J-K-L-M",
+				chance(sample, 30) ? "\xEF\xBB\xBF" : "");
 		g_strdelimit(sample->text->str, "-", sample->layout.separator);
 		sample->header_size = g_string_append_c(sample->text, sample_terminator(sample))->len;
 	}

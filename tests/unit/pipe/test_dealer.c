@@ -66,7 +66,8 @@ static bool turn(Table *table)
 {
 	eventfd_read(chutes_news(table->chutes), &(eventfd_t){ 0 });
 	const DealerOutcome *outcome = dealer_outcome(table->dealer);
-	assert_true(!outcome || outcome->is_complete);
+	if (outcome && outcome->error)
+		fail_msg("%s", outcome->error->message);
 	g_autofree struct pollfd *watches = g_new(struct pollfd, table->count + 2);
 	bool is_over = outcome != NULL;
 	for (uint32_t chute = 0; chute < table->count; chute++) {
@@ -156,15 +157,18 @@ static void number_rows(Sample *sample)
 static void deal_sample(const Sample *sample)
 {
 	uint32_t count = (uint32_t)PICK(sample, 1, 2, 3, 7, 300);
+	g_autofree char *shelf = g_strdup_printf("%s/partrun-shelf-%d", g_get_tmp_dir(), getpid());
 	Table table = { sample,
 			count,
-			chutes_new(count, NULL),
+			chutes_new(count, shelf, NULL),
 			.feed = -1,
 			.received = g_new(GString *, count),
 			.has_ended = g_new0(bool, count) };
 	table.most_moved = sample->text->len < 1000 ? PICK(sample, 2, 40) : PICK(sample, 9000, 1 << 17);
-	for (uint32_t chute = 0; chute < count; chute++)
+	for (uint32_t chute = 0; chute < count; chute++) {
 		table.received[chute] = g_string_new(NULL);
+		chute_set_queued(table.chutes, chute, chance(sample, 50));
+	}
 	open_input(&table);
 	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", table.source);
 	table.dealer = dealer_start(&sample->layout, path, table.chutes, count, NULL);

@@ -59,6 +59,8 @@ static void data_is_never_passed_over_for_a_title(void **state G_GNUC_UNUSED)
 {
 	assert_refused(&BY_NAME, "Day,Kind\n1,Supplier\n2,Customer\n3,A\n", "no column \"Customer\"");
 	assert_head(&BY_FIRST, "\nA,1\n", ',', 1, 0, "");
+	assert_head(&BY_NAME, "Customer\nAnn\nBob\nCustomer, Inc\nDi\n", '\n', 1, 0, "Customer\n");
+	assert_refused(&BY_NAME, "Key,Sum\nAnn,5\nBob,7\nCustomer,9,late\nDi,3\n", "no column \"Customer\"");
 }
 
 static void a_title_that_could_be_the_header_is_refused(void **state G_GNUC_UNUSED)
@@ -68,6 +70,9 @@ static void a_title_that_could_be_the_header_is_refused(void **state G_GNUC_UNUS
 	assert_refused(&BY_SECOND, "Sales, 2026\n\nDay,Customer,Sum\n", "title");
 	assert_refused(&BY_NAME, "Customer, 2026\n\nDay,Customer\n1,A\n", "title");
 	assert_refused(&BY_FIRST, "Sales report\nA,1\n", "title");
+	assert_refused(&BLOCKS, "Sales\nName,Region\nA,N\nB,N\n", "title");
+	assert_head(&BLOCKS, "Name\nDoe, J\nAda\n", ',', 0, 0, "Name\n");
+	assert_head(&BLOCKS, "Sum\n1,5\n2,5\n", ',', 0, 0, "Sum\n");
 	assert_head(&BLOCKS, "Full name\nAda Byron\n", ',', 0, 0, "Full name\n");
 	assert_head(&BY_SECOND, ",Sum\n1,2\n", ',', 2, 0, ",Sum\n");
 	assert_head(&BY_SECOND, "Net;Sum\n\n1,5;2,5\n", ';', 2, 0, "Net;Sum\n");
@@ -80,6 +85,12 @@ static void a_separator_that_the_first_row_leaves_open_is_asked_for(void **state
 	assert_head(&BY_FIRST, "A\r\nB\r\n", '\n', 1, 0, "");
 	assert_refused(&BY_FIRST, "A;1,5\n", "both ';' and ','");
 	assert_refused(&BY_FIRST, "A 1\nA 2\n", "--separator");
+	assert_refused(&BY_FIRST, "North 1,5\nNorth 2,5\n", "both ' ' and ','");
+	assert_refused(&BY_FIRST, "North 1,500,000 2,5\n", "--separator");
+	assert_head(&BY_FIRST, "New York,5\n", ',', 1, 0, "");
+	assert_head(&BY_FIRST, "Store 1,5,7\n", ',', 1, 0, "");
+	assert_head(&BY_FIRST, "2026-01-31 10:00,5\n", ',', 1, 0, "");
+	assert_refused(&BY_FIRST, "{\"k\":1,\"v\":2}\n", "JSON");
 	assert_refused(&BY_FIRST, "root:x:0\n", "--separator");
 	assert_refused(&BY_SECOND, "Customer,2025,2\nA,1,1\n", "--by 3");
 }

@@ -127,7 +127,8 @@ static void damaged_text_is_judged_alike_with_marks_and_without(void **state G_G
 				    chance(sample, 50),
 				    (Quoting)PICK(sample, QUOTES_ARE_TEXT, QUOTES_ARE_CSV,
 						  layout->column ? QUOTES_IN_DOUBT : QUOTES_MAY_JOIN),
-				    layout->column };
+				    layout->column,
+				    layout->column ? layout->column + (size_t)PICK(sample, 0, 3, 3, 3) : 0 };
 		prepare(dialect, 1000, marks_fastest());
 		g_autoptr(GString) marked = transcript((Span){ text->str, text->len }, SIZE_MAX);
 		g_autoptr(GString) plain = transcript((Span){ text->str, text->len }, 1);
