@@ -95,6 +95,8 @@ Runner *runner_prepare(Options *options, GError **error)
 	if (options->task_file &&
 	    (!(runner->flow = graph_read(options, error)) || !rules_check_name(options, error)))
 		return NULL;
+	if (!request_read_body(options, error))
+		return NULL;
 	Run *run = runner->run = run_of(options);
 	Plan *plan = runner->plan = plan_new(options, run);
 	plan->flow = runner->flow;
@@ -157,7 +159,7 @@ Runner *runner_prepare_resume(const Options *options, void (*limit_wait)(int64_t
 	if (run->once_key)
 		runner->steps_inherited = past_steps(store, run);
 	if (!claim_name(runner, error) || !past_check_latest(store, run, error) ||
-	    !enter_folder(run->folder, error) ||
+	    !enter_folder(run->folder, error) || !request_read_body(runner->restored, error) ||
 	    (run->fields && !plan_restore(runner->plan, run, store, error)))
 		return NULL;
 	Job job = job_of(runner);

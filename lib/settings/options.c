@@ -205,6 +205,8 @@ void options_free(Options *options)
 			g_ptr_array_unref(*list_of(options, option));
 	g_array_unref(options->dimensions);
 	g_strfreev(options->command);
+	g_bytes_unref(options->body_file);
+	g_free(options->body_digest);
 	assignments_free(options->assignments);
 	g_free(options);
 }

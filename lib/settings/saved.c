@@ -1,7 +1,8 @@
 /* The saved form is a series of NUL-terminated strings: the signature, then NAME, VALUE and ORIGIN for each
  * assignment that holds, defaults included. Values stand as users write them, so the form depends on neither
  * the table's order nor the layout of Options. A word of the command has the NAME "--", and the path of
- * a settings file, where TM1 instances may be described, the NAME "<". */
+ * a settings file, where TM1 instances may be described, the NAME "<". The digest of a body's file has the
+ * NAME "@". */
 #include "settings/resolve.h"
 #include "settings/secrets.h"
 #include "settings/verb.h"
@@ -11,6 +12,7 @@
 #define SIGNATURE "partrun options 1"
 #define COMMAND_WORD "--"
 #define SETTINGS_PATH "<"
+#define BODY_DIGEST "@"
 
 static void append(GString *bytes, const char *text)
 {
@@ -41,6 +43,8 @@ GBytes *options_save(const Options *options)
 	}
 	for (guint i = 0; i < options->settings_paths->len; i++)
 		append_entry(bytes, SETTINGS_PATH, options->settings_paths->pdata[i], "");
+	if (options->body_digest)
+		append_entry(bytes, BODY_DIGEST, options->body_digest, "");
 	for (char **word = options->command; word && *word; word++)
 		append_entry(bytes, COMMAND_WORD, *word, ORIGIN_COMMAND_LINE);
 	return g_string_free_to_bytes(bytes);
@@ -80,6 +84,8 @@ static bool read_saved(Options *options, GBytes *saved, GError **error)
 			g_ptr_array_add(command, value);
 		else if (g_str_equal(name, SETTINGS_PATH))
 			add_settings_path(options, value);
+		else if (g_str_equal(name, BODY_DIGEST) && !options->body_digest)
+			options->body_digest = g_strdup(value);
 		else if (!option)
 			return error_set(error, ERROR_INPUT, "it has the unknown option --%s", name);
 		else if (!assignments_add(options->assignments, option, value, place, error))

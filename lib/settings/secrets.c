@@ -220,11 +220,18 @@ static size_t count_in(const char *text, const char *placeholder)
 	return count;
 }
 
-/* What a body's file says is not known here, so that counts as a use. */
+/* A file in UTF-16 cannot be searched as it is, and counts as a use. */
+static size_t count_in_body(const Options *options, const char *placeholder)
+{
+	gsize size = 0;
+	const char *file = options->body_file ? g_bytes_get_data(options->body_file, &size) : NULL;
+	return file && memchr(file, '\0', size) ? 1 : count_in(file ? file : options->body, placeholder);
+}
+
 static size_t count_uses(const Options *options, const char *placeholder)
 {
-	size_t count = count_in(options->url, placeholder) + count_in(options->body, placeholder) +
-		       count_in(options->output_file, placeholder) + (options->body && *options->body == '@');
+	size_t count = count_in(options->url, placeholder) + count_in(options->output_file, placeholder) +
+		       count_in_body(options, placeholder);
 	for (guint i = 0; i < options->headers->len; i++)
 		count += count_in(options->headers->pdata[i], placeholder);
 	for (guint i = 0; i < options->params->len; i++)

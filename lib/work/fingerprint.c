@@ -1,4 +1,5 @@
 /* The part of work.h that tells one WORK from another. */
+#include "base/text.h"
 #include "settings/secrets.h"
 #include "work/work.h"
 
@@ -9,6 +10,11 @@ typedef struct {
 	const Options *options;
 	bool is_dated;
 } Digest;
+
+static bool is_dated(const char *text)
+{
+	return strstr(text, "{today}") || strstr(text, "{yesterday}");
+}
 
 /* The label and the NULs keep one sequence of texts from reading as another. A renewed credential changes
  * nothing. */
@@ -21,7 +27,7 @@ static void add(Digest *digest, const char *label, const char *written)
 		option ? secret_identify_option(digest->options, option, written) : g_strdup(written);
 	g_checksum_update(digest->checksum, (const guchar *)label, (gssize)strlen(label) + 1);
 	g_checksum_update(digest->checksum, (const guchar *)text, (gssize)strlen(text) + 1);
-	digest->is_dated |= strstr(text, "{today}") || strstr(text, "{yesterday}");
+	digest->is_dated |= is_dated(text);
 }
 
 static void add_in_any_order(Digest *digest, const char *label, const GPtrArray *texts)
@@ -34,15 +40,24 @@ static void add_in_any_order(Digest *digest, const char *label, const GPtrArray 
 		add(digest, label, item->data);
 }
 
+static bool is_file_dated(const Options *options)
+{
+	gsize size;
+	const char *bytes = g_bytes_get_data(options->body_file, &size);
+	g_autofree char *text = text_decode(bytes, size, NULL, options->body, &size, NULL);
+	return text && is_dated(text);
+}
+
 static void add_request(Digest *digest, const Options *options)
 {
 	if (!options->url)
 		return;
-	g_autofree char *body = options->body ? request_read_body(options->body, NULL) : NULL;
 	add(digest, "url", options->url);
 	add(digest, "method", options->method);
 	add_in_any_order(digest, "header", options->headers);
-	add(digest, "body", body);
+	add(digest, "body", options->body_file ? NULL : options->body);
+	add(digest, "body file", options->body_digest);
+	digest->is_dated |= options->body_file && is_file_dated(options);
 	add(digest, "jsonl", options->jsonl ? "yes" : NULL);
 }
 

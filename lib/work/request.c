@@ -33,34 +33,38 @@ static bool is_textual(const char *header)
 	return *pattern != NULL;
 }
 
-/* A file that is data rather than text is left in `data`, though the call fails. */
-static char *read_text(const char *body, const char *type, GString **data, GError **error)
+bool request_read_body(Options *options, GError **error)
 {
-	if (*body != '@')
-		return g_strdup(body);
-	g_autofree char *bytes = NULL;
+	if (!options->body || *options->body != '@')
+		return true;
+	const char *path = options->body + 1;
+	char *bytes;
 	gsize size;
 	g_autoptr(GError) failure = NULL;
-	if (!g_file_get_contents(body + 1, &bytes, &size, &failure)) {
-		error_set(error, ERROR_INPUT, "%s", failure->message);
-		return NULL;
-	}
-	bool is_data = type && !is_textual(type);
-	char *text = is_data ? NULL : text_decode(bytes, size, NULL, body + 1, &(size_t){ 0 }, error);
-	if (is_data || (!text && memchr(bytes, '\0', size)))
-		*data = g_string_new_len(bytes, (gssize)size);
-	return text;
+	if (!g_file_get_contents(path, &bytes, &size, &failure))
+		return error_set(error, ERROR_INPUT, "--body: %s", failure->message);
+	options->body_file = g_bytes_new_take(bytes, size);
+	g_autofree char *earlier = options->body_digest;
+	options->body_digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, options->body_file);
+	return !earlier || g_str_equal(earlier, options->body_digest) ||
+	       error_set(
+		       error, ERROR_INPUT,
+		       "--body: %s does not hold what it did when the run began: put that back to resume it",
+		       path);
 }
 
-char *request_read_body(const char *body, GError **error)
+/* A file that is data rather than text is left in `data`, though the call fails. */
+static char *body_text(const Options *options, const char *type, GString **data, GError **error)
 {
-	g_autoptr(GString) data = NULL;
-	g_autoptr(GError) failure = NULL;
-	char *text = read_text(body, "Content-Type: any", &data, &failure);
-	if (data)
-		return g_compute_checksum_for_string(G_CHECKSUM_SHA256, data->str, (gssize)data->len);
-	if (!text)
-		g_propagate_error(error, g_steal_pointer(&failure));
+	if (!options->body_file)
+		return g_strdup(options->body);
+	gsize size;
+	const char *bytes = g_bytes_get_data(options->body_file, &size);
+	bool is_data = type && !is_textual(type);
+	char *text =
+		is_data ? NULL : text_decode(bytes, size, NULL, options->body + 1, &(size_t){ 0 }, error);
+	if (is_data || (!text && memchr(bytes, '\0', size)))
+		*data = g_string_new_len(bytes, (gssize)size);
 	return text;
 }
 
@@ -124,7 +128,7 @@ static bool add_body(RequestForm *form, const Glossary *glossary, GError **error
 	const Options *options = glossary->scope->options;
 	const char *given = given_type(options);
 	g_autoptr(GError) failure = NULL;
-	g_autofree char *text = read_text(options->body, given, &form->request.body, &failure);
+	g_autofree char *text = body_text(options, given, &form->request.body, &failure);
 	if (form->request.body)
 		return given || error_set(error, ERROR_INPUT,
 					  "--body: %s is not text: to send it as it is, give its "

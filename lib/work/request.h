@@ -13,15 +13,15 @@ typedef struct {
 
 typedef struct RequestForm RequestForm;
 
-/* Reads the file of --body @FILE. The glossary, with its parameters, must outlive the form. */
+/* Reads the file of --body @FILE, if there is one, into the options. It may be a pipe, so this is done once,
+ * before they are saved or a form is made. Restored options take only the bytes that their run began with. */
+bool request_read_body(Options *options, GError **error);
+
+/* The glossary, with its parameters, must outlive the form. */
 RequestForm *request_form_new(const Glossary *glossary, GError **error);
 
 /* The request is the form's, and valid until the next call. */
 const Request *request_form_fill(RequestForm *form, const Values *values, GError **error);
-
-/* The text of --body, or of the file that it names; of a file that is no text, a digest. The caller frees it.
- */
-char *request_read_body(const char *body, GError **error);
 
 /* Accepts NULL. */
 void request_form_free(RequestForm *form);

@@ -64,6 +64,26 @@ sent() {
 	assert_contains "$(sent '</id>' --body @body.xml "$server/?echo")" application/xml $'\n\n<id>&lt;/id&gt;</id>'
 }
 
+@test "a body's file is read once, and a resume sends the same body or none" {
+	local job=(http --name job --once key -e a "$server/?echo")
+	assert_contains "$(partrun "${job[@]}" --body @<(echo '{"id":"{}"}'))" '{"id":"a"}'
+	run -2 partrun "${job[@]}" --body @<(echo '{"other":"{}"}')
+
+	echo 'id={}' >body
+	run -1 partrun http --name file -e b --body @body "$server/{}?first=1&status=503&echo"
+	run -1 partrun http --name piped -e c --body @/dev/stdin "$server/{}?first=1&status=503&echo" <body
+	echo 'edited={}' >body
+	refuses 'when the run began' resume file
+	refuses 'when the run began' resume piped </dev/null
+	prints 3 arrival_count
+	echo 'id={}' >body
+	assert_contains "$(partrun resume file)" id=b
+	assert_contains "$(partrun resume piped <body)" id=c
+
+	partrun wait "$(partrun http --detach -e d --body @/dev/stdin --output-file out "$server/?echo" <body)"
+	assert_contains "$(<out)" id=d
+}
+
 @test "a file of any bytes is sent as it is" {
 	printf '\x89PNG\0\xff{}\r\n' >image
 	partrun http -e 1 -H 'Content-Type: image/png' --body @image "$server/{}?echo" >out
