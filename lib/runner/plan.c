@@ -191,6 +191,29 @@ static bool check_task(Plan *plan, const Entry *entry, GError **error)
 	       work_command(plan->work, &binding, false, &plan->command, error);
 }
 
+/* A process has only its parameters to tell it from the run's other tasks, and with none may load everything.
+ */
+static bool check_process_gets_share(Plan *plan, GError **error)
+{
+	const Options *options = plan->scope.options;
+	if (options->verb == VERB_SUBMIT || work_passes_share(plan->work))
+		return true;
+	if (options->verb == VERB_EACH)
+		return error_set(error, ERROR_INPUT,
+				 "process %s would not be told its element: give it one in a parameter, as "
+				 "in -p 'pRegion={}'",
+				 options->process);
+	Tm1Call call = { .instance = options->instance, .process = options->process };
+	bool is_self = options->allocate == ALLOCATE_SELF;
+	return (is_self && scope_share_count(&plan->scope) == 1) ||
+	       tm1_declares(plan->tm1, &call, "pThreadID") ||
+	       error_set(
+		       error, ERROR_INPUT,
+		       "process %s would not be told its share, as it has no parameter pThreadID: give it %s",
+		       options->process,
+		       is_self ? "{share_index} and {share_count} with -p" : "{elements} with -p and --join");
+}
+
 /* What can be told of the WORK without a task. */
 static bool check_work(Plan *plan, GError **error)
 {
@@ -202,7 +225,7 @@ static bool check_work(Plan *plan, GError **error)
 	if (options->call)
 		return library_check(options->call, error);
 	if (options->process)
-		return check_tm1_call(plan, &binding, false, error);
+		return check_tm1_call(plan, &binding, false, error) && check_process_gets_share(plan, error);
 	if (options->url && *options->url != '{' && !work_request(plan->work, &binding, true, error))
 		return false;
 	return (!options->url || requests_check(options, error)) &&

@@ -100,22 +100,27 @@ static GPtrArray *ask_tm1(const DimensionSpec *spec, void *context, GError **err
 }
 
 /* The run has begun, so signals, the deadline and `cancel` must be heard meanwhile. */
-static bool await_input(int fd, void *context, GError **error)
+static bool heed(void *context, GError **error)
 {
 	Runner *runner = context;
-	for (bool ready = false; !ready && runner->stop.reason == STOP_NONE;) {
-		ready = poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, INPUT_PATIENCE_MS) > 0;
-		if (g_get_monotonic_time() <
-		    loop_now(runner->loop) + INPUT_PATIENCE_MS * G_TIME_SPAN_MILLISECOND)
-			continue;
+	if (g_get_monotonic_time() >= loop_now(runner->loop) + INPUT_PATIENCE_MS * G_TIME_SPAN_MILLISECOND) {
 		loop_turn(runner->loop, 0);
 		journal_flush(runner->journal);
 	}
 	return runner->stop.reason == STOP_NONE || error_set(error, ERROR_FAILED, "%s", runner->stop_cause);
 }
 
+static bool await_input(int fd, void *runner, GError **error)
+{
+	while (heed(runner, error))
+		if (poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, INPUT_PATIENCE_MS) > 0)
+			return true;
+	return false;
+}
+
 bool steps_make_plan(Runner *runner, GError **error)
 {
+	tm1_heed(runner->plan->tm1, runner->journal ? heed : NULL, runner);
 	return plan_make(runner->plan, runner->run, runner->past,
 			 &(Providers){ run_list, ask_tm1, runner->journal ? await_input : NULL, runner },
 			 error);

@@ -63,6 +63,11 @@ static size_t find(const json_t *signature, const char *name)
 	return index;
 }
 
+bool signature_has(const json_t *signature, const char *name)
+{
+	return find(signature, name) < json_array_size(signature);
+}
+
 static bool refuse_name(const json_t *signature, const char *name, GError **error)
 {
 	g_autoptr(GString) known = g_string_new(NULL);

@@ -12,6 +12,7 @@ char *call_execute_path(const Tm1Call *call);
 
 /* The server's list of parameters, from the answer to call_signature_path. `title` is call_title's. */
 json_t *signature_read(const Reply *reply, const char *instance, const char *title, GError **error);
+bool signature_has(const json_t *signature, const char *name);
 
 /* The body of the request that starts the call, which the caller frees. Without `with_values` only the names
  * are checked. No error quotes a value. */

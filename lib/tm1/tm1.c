@@ -4,10 +4,16 @@
 #include "tm1/name.h"
 #include "tm1/servers.h"
 
+enum {
+	HEED_INTERVAL_US = 50 * G_TIME_SPAN_MILLISECOND,
+};
+
 struct Tm1 {
 	const Options *options;
 	GHashTable *servers; /* by folded name */
 	Loop *loop;          /* of the blocking calls */
+	bool (*heed)(void *context, GError **error);
+	void *heeder;
 };
 
 /* A blocking call that waits for its answer. */
@@ -44,6 +50,12 @@ Tm1 *tm1_new(const Options *options)
 	tm1->options = options;
 	tm1->servers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, server_free);
 	return tm1;
+}
+
+void tm1_heed(Tm1 *tm1, bool (*heed)(void *context, GError **error), void *context)
+{
+	tm1->heed = heed;
+	tm1->heeder = context;
 }
 
 static Server *find_server(Tm1 *tm1, const char *name, GError **error)
@@ -132,9 +144,14 @@ static void *ask_and_wait(Tm1 *tm1, const Question *question, Wait wait)
 	const Server *server = server_on_own_loop(tm1, wait.instance, wait.error);
 	if (!server)
 		return NULL;
-	session_ask(server->session, question, on_answer, &wait);
-	while (!wait.is_over)
-		loop_turn(tm1->loop, NEVER);
+	Exchange *exchange = session_ask(server->session, question, on_answer, &wait);
+	while (!wait.is_over) {
+		if (tm1->heed && !tm1->heed(tm1->heeder, wait.error)) {
+			exchange_abort(exchange);
+			break;
+		}
+		loop_turn(tm1->loop, tm1->heed ? g_get_monotonic_time() + HEED_INTERVAL_US : NEVER);
+	}
 	return wait.result;
 }
 
@@ -158,6 +175,11 @@ bool tm1_check_call(Tm1 *tm1, const Tm1Call *call, bool with_values, GError **er
 	const json_t *signature = find_signature(tm1, call, error);
 	g_autofree char *body = signature ? signature_fill(signature, call, with_values, error) : NULL;
 	return body != NULL;
+}
+
+bool tm1_declares(Tm1 *tm1, const Tm1Call *call, const char *parameter)
+{
+	return signature_has(find_signature(tm1, call, NULL), parameter);
 }
 
 GPtrArray *tm1_list(Tm1 *tm1, const char *instance, const Tm1Set *set, GError **error)

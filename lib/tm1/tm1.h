@@ -27,11 +27,17 @@ Tm1 *tm1_new(const Options *options);
 /* Logs out of every session. Accepts NULL. */
 void tm1_free(Tm1 *tm1);
 
+/* From now on a blocking call asks `heed` every so often whether to go on, and fails with its error if not.
+ */
+void tm1_heed(Tm1 *tm1, bool (*heed)(void *context, GError **error), void *context);
+
 /* Whether the instance is described soundly. It asks no server. */
 bool tm1_check_instance(Tm1 *tm1, const char *instance, GError **error);
 /* Whether the server has the process or chore, and the process these parameters; `with_values`, also whether
  * its numeric ones are given numbers. It asks once for each process. */
 bool tm1_check_call(Tm1 *tm1, const Tm1Call *call, bool with_values, GError **error);
+/* After tm1_check_call: whether the process has a parameter of that name. */
+bool tm1_declares(Tm1 *tm1, const Tm1Call *call, const char *parameter);
 
 /* Exactly one of `mdx` and `dimension`. With no subset, it is the dimension's leaves. */
 typedef struct {

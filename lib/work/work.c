@@ -138,6 +138,12 @@ GPtrArray *work_parameters(Work *work, const Binding *binding, bool for_display,
 	return parameters_list(work->parameters, &values, pairs, error) ? g_steal_pointer(&pairs) : NULL;
 }
 
+bool work_passes_share(const Work *work)
+{
+	bool is_run = work->glossary->scope->options->verb == VERB_RUN;
+	return (parameters_uses(work->parameters) & (is_run ? USES_BINDING : USES_RECORDS)) != 0;
+}
+
 static char *expand(const Work *work, const Template *template, const Binding *binding, GError **error)
 {
 	GString *text = g_string_new(NULL);

@@ -26,6 +26,9 @@ const Request *work_request(Work *work, const Binding *binding, bool for_display
 /* For a TM1 process: each parameter's name and then its value, in an array that frees them. */
 GPtrArray *work_parameters(Work *work, const Binding *binding, bool for_display, GError **error);
 
+/* Whether a parameter's value holds a task's elements, or else under `run` the number of its thread. */
+bool work_passes_share(const Work *work);
+
 /* Where the task's output goes under --output-file. The caller frees it. */
 char *work_output_path(Work *work, const Binding *binding, GError **error);
 

@@ -5,7 +5,7 @@ peers=(python3)
 
 # start_stand_in SECONDS: the instance `bench`, whose process Wait takes so long. It ends with the case.
 start_stand_in() {
-	echo "{\"processes\": {\"Wait\": {\"seconds\": $1}}}" >model.json
+	echo "{\"processes\": {\"Wait\": {\"seconds\": $1, \"parameters\": {\"p\": \"String\"}}}}" >model.json
 	setpriv --pdeathsig KILL python3 -B "$root/tests/tm1/server.py" model.json record.jsonl address &
 	until [[ -e address ]]; do
 		kill -0 $!
@@ -31,7 +31,7 @@ case_chain() {
 
 case_polling() {
 	start_stand_in $((2 + $(size 10)))
-	partrun each --tm1-config config.ini --instance bench --process Wait -e long
+	partrun each --tm1-config config.ini --instance bench --process Wait -e long -p 'p={}'
 	expect_recorded 1 1
 	jq -s '(.[] | select(.event == "start").at) as $start | map(select(.event == "poll").at - $start)' record.jsonl >polls
 	report "in the first second" polls "$(jq 'map(select(. < 1)) | length' polls)" -

@@ -333,6 +333,33 @@ check_launcher() {
 	refuses '--launcher cannot go with process' resume --launcher slurm 1
 }
 
+@test "a process that would not be told its element or its share is refused" {
+	local load=(--instance finance --process Load)
+	start_tm1 '{processes: {Load: {parameters: {p: "String"}}}}'
+	refuses 'would not be told its element' each "${load[@]}" -e a,b -p 'p={thread}'
+	refuses 'give it {elements}' run "${load[@]}" -j 1 -e a,b
+	refuses 'give it {share_index}' run "${load[@]}" -j 2 --allocate self
+	assert_tm1_count start 0
+	partrun run "${load[@]}" -j 2 --allocate self -p 'p={share_index}'
+	assert_tm1_count start 2
+}
+
+@test "a run that has begun can be stopped while TM1 leaves a question unanswered" {
+	local late=(each --name late --instance finance --process Load -p 'p={}' --from-command 'echo a')
+	start_tm1 '{faults: [{on: "login", do: "hang"}, {on: "describe", do: "hang", times: 2}]}'
+	start partrun "${late[@]}"
+	wait_until assert_tm1_count login 1
+	partrun cancel late
+	wait_for_exit
+	assert_status 1
+	start partrun "${late[@]}"
+	wait_until assert_tm1_count describe 1
+	kill -TERM "$pid"
+	wait_for_exit
+	assert_status 143
+	run -124 partrun "${late[@]}" --deadline 200ms
+}
+
 @test "a parameter that is not UTF-8 is judged by where it goes" {
 	start_server
 	start_tm1 '{processes: {Load: {parameters: {p: "String"}}}}'

@@ -5,7 +5,7 @@ load helpers
 load support/http
 load support/tm1
 
-MODEL='{dimensions: {Region: {leaves: ["North"]}}, processes: {Load: {}}}'
+MODEL='{dimensions: {Region: {leaves: ["North"]}}, processes: {Load: {parameters: {pRegion: "String"}}}}'
 LIST=(each --instance prod -d Region --from-tm1)
 
 # describe LINE...: the instance prod, in the settings.
@@ -109,7 +109,7 @@ print(json.dumps(c["prod"]["password"]))'
 	while IFS='|' read -r model keys; do
 		jq -n "$MODEL + {password: env.TM1_PASSWORD} + {$model}" >"$TM1_MODEL"
 		describe "base_url = $TM1_URL" 'user = admin' "$(printf '%b' "$keys")"
-		partrun "${LIST[@]}" --process Load >>said 2>&1
+		partrun "${LIST[@]}" --process Load -p 'pRegion={}' >>said 2>&1
 	done <<-'END'
 		|password = """secret #1;"""
 		|password_file = prod.password
@@ -120,7 +120,7 @@ print(json.dumps(c["prod"]["password"]))'
 	END
 	assert_tm1_count end 6
 	change_tm1 '.password = "changed"'
-	run partrun "${LIST[@]}" --process Load
+	run partrun "${LIST[@]}" --process Load -p 'pRegion={}'
 	assert_status 1
 	assert_contains "$output" 'the TM1 instance prod refused the credentials of' partrun.ini:1
 	{ echo "$output" && partrun settings && partrun logs; } >>said
