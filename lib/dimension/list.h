@@ -16,6 +16,8 @@ const char *const *element_list_fields(const ElementList *list);
 const char *element_list_record(const ElementList *list, size_t index, size_t *size);
 /* The same list without repeats of an earlier element. Takes `list`. */
 ElementList *element_list_unique(ElementList *list);
+/* Likewise, where names that TM1 takes for one are repeats too. */
+ElementList *element_list_unique_to_tm1(ElementList *list);
 /* One weight per element, from an attribute. The caller frees the array. */
 double *element_list_weights(const ElementList *list, const char *attribute, GError **error);
 

@@ -55,18 +55,43 @@ uint32_t *records_group(const ElementList *list, size_t cell, size_t *group_coun
 	return groups;
 }
 
+/* Makes the first row of each group an element. Takes `groups`. */
+static ElementList *keep_firsts(ElementList *list, uint32_t *groups, size_t count)
+{
+	if (count == records_count(list)) {
+		g_free(groups);
+		return list;
+	}
+	g_free(list->row_of_element);
+	g_free(list->element_of_row);
+	list->row_of_element = g_new(uint32_t, count);
+	list->element_of_row = groups;
+	list->element_count = 0;
+	for (uint32_t row = 0; row < records_count(list); row++)
+		if (groups[row] == list->element_count)
+			list->row_of_element[list->element_count++] = row;
+	return list;
+}
+
 ElementList *element_list_unique(ElementList *list)
 {
 	if (list->row_of_element)
 		return list;
 	size_t count;
-	g_autofree uint32_t *groups = records_group(list, 0, &count);
-	if (count == records_count(list))
-		return list;
-	list->row_of_element = g_new(uint32_t, count);
-	for (uint32_t row = 0; list->element_count < count; row++)
-		if (groups[row] == list->element_count)
-			list->row_of_element[list->element_count++] = row;
-	list->element_of_row = g_steal_pointer(&groups);
-	return list;
+	uint32_t *groups = records_group(list, 0, &count);
+	return keep_firsts(list, groups, count);
+}
+
+ElementList *element_list_unique_to_tm1(ElementList *list)
+{
+	uint32_t *groups = g_new0(uint32_t, records_count(list) + 1);
+	g_autoptr(GHashTable) firsts = g_hash_table_new_full(hash_value, g_str_equal, g_free, NULL);
+	for (size_t row = 0; row < records_count(list); row++) {
+		g_autofree char *name = tm1_name_fold(records_cell(list, row, 0));
+		const uint32_t *first = g_hash_table_lookup(firsts, name);
+		groups[row] = first ? *first : g_hash_table_size(firsts);
+		if (!first)
+			g_hash_table_insert(firsts, g_steal_pointer(&name), &groups[row]);
+	}
+	return keep_firsts(list, groups, g_hash_table_size(firsts));
 }

@@ -340,7 +340,8 @@ static bool make(Plan *plan, Run *run, Store *past, const Providers *providers, 
 		if (!list)
 			return false;
 		if (!by_element)
-			list = element_list_unique(list);
+			list = options->process ? element_list_unique_to_tm1(list)
+						: element_list_unique(list);
 	}
 	const char *const *fields = list && by_element
 					    ? element_list_fields(list)

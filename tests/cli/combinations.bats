@@ -344,6 +344,14 @@ check_launcher() {
 	assert_tm1_count start 2
 }
 
+@test "under run, names that TM1 takes for one count once for a process, and not for a command" {
+	local list=(-j 4 -e 'North East,South,northeast,SOUTH')
+	start_tm1 '{processes: {Load: {parameters: {p: "String"}}}}'
+	partrun run "${list[@]}" --instance finance --process Load -p 'p={elements}' --join +
+	assert_equal "$(tm1_events start .parameters.p | sort)" $'North East\nSouth'
+	prints $'North East\nSouth\nnortheast\nSOUTH' partrun run -k "${list[@]}" -- cat
+}
+
 @test "a run that has begun can be stopped while TM1 leaves a question unanswered" {
 	local late=(each --name late --instance finance --process Load -p 'p={}' --from-command 'echo a')
 	start_tm1 '{faults: [{on: "login", do: "hang"}, {on: "describe", do: "hang", times: 2}]}'
