@@ -14,8 +14,13 @@
 /* The kernel notes the pid before either process runs on, so the anchor never mistakes whose exit it sees. */
 static pid_t fork_keeper(const Anchor *anchor, long flags)
 {
-	pid_t pid = (pid_t)syscall(SYS_clone, flags | CLONE_PARENT_SETTID | SIGCHLD, NULL, anchor->at_work,
-				   NULL, NULL);
+	flags |= CLONE_PARENT_SETTID | SIGCHLD;
+#ifdef __s390__
+	/* There the stack comes first. */
+	pid_t pid = (pid_t)syscall(SYS_clone, NULL, flags, anchor->at_work, NULL, NULL);
+#else
+	pid_t pid = (pid_t)syscall(SYS_clone, flags, NULL, anchor->at_work, NULL, NULL);
+#endif
 	if (pid == 0) {
 		setpgid(0, 0);
 		prctl(PR_SET_CHILD_SUBREAPER, 1);
