@@ -55,6 +55,12 @@ bool fd_read_at(int fd, void *bytes, size_t size, int64_t offset)
 	return true;
 }
 
+bool fd_sync_folder(const char *path)
+{
+	AUTO_FD int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return folder < 0 || fsync(folder) == 0 || errno == EINVAL;
+}
+
 void fd_close(int *fd)
 {
 	int cause = errno;

@@ -16,6 +16,10 @@ bool fd_write_at(int fd, const void *bytes, size_t size, int64_t offset);
 /* A file that ends too soon gives ENODATA. */
 bool fd_read_at(int fd, void *bytes, size_t size, int64_t offset);
 
+/* Puts the folder's names on disk, which an fsync of its files need not. One that may be written but not read
+ * cannot be synced, and neither can one on some file systems: that is no failure. */
+bool fd_sync_folder(const char *path);
+
 /* The open descriptors past the standard ones, as an array of int. */
 GArray *fd_list(void);
 /* Keeps them all from the programs that this one starts. */

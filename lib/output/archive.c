@@ -32,7 +32,8 @@ static Volume *volume_open(Archive *archive, int64_t run, int flags, GError **er
 	*volume = (Volume){ .run = run, .path = store_path(archive->store, FILE_SAVED, run) };
 	volume->fd = open(volume->path, flags | O_CLOEXEC, S_IRUSR | S_IWUSR);
 	struct stat status;
-	if (volume->fd < 0 || fstat(volume->fd, &status) < 0) {
+	if (volume->fd < 0 || fstat(volume->fd, &status) < 0 ||
+	    (flags & O_CREAT && !fd_sync_folder(archive->store->folder))) {
 		error_set_errno(error, ERROR_SYSTEM, "cannot open the saved output in %s", volume->path);
 		volume_free(volume);
 		return NULL;

@@ -2,7 +2,6 @@
 
 #include "base/fd.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -124,10 +123,6 @@ bool draft_publish(Draft *draft, GError **error)
 	if (fsync(draft->fd) < 0 || rename(draft->hidden, draft->path) < 0)
 		return fail(draft, error);
 	g_clear_pointer(&draft->hidden, g_free);
-	/* The new name must be on disk before the task is recorded as completed. A folder that may be written
-	 * but not read cannot be synced, and neither can one on some file systems. */
-	AUTO_FD int folder = open(draft->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (folder >= 0 && fsync(folder) < 0 && errno != EINVAL)
-		return fail(draft, error);
-	return draft_rest(draft, error);
+	/* The new name must be on disk before the task is recorded as completed. */
+	return fd_sync_folder(draft->folder) ? draft_rest(draft, error) : fail(draft, error);
 }

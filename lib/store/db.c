@@ -59,7 +59,7 @@ bool db_open(Db *db, const char *path, GError **error)
 	*db = (Db){
 		.path = g_strdup(path),
 		.statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
-		.syncs = true,
+		.sync_mode = DB_READ,
 		.turns_fd = -1,
 		.deadline_at = INT64_MAX,
 	};
@@ -179,11 +179,11 @@ void db_begin(Db *db, DbMode mode)
 		db_run(db, "BEGIN");
 		return;
 	}
-	if (db->syncs != (mode == DB_DURABLE))
+	if (db->sync_mode != mode)
 		db_script(db,
 			  mode == DB_DURABLE ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL");
 	if (!db->failure)
-		db->syncs = mode == DB_DURABLE;
+		db->sync_mode = mode;
 	take_turn(db);
 	/* A transaction that began by reading would fail at once, without waiting, if another wrote. */
 	db_run(db, "BEGIN IMMEDIATE");

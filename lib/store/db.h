@@ -10,13 +10,19 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
+typedef enum {
+	DB_READ,    /* one view of the state, for several queries */
+	DB_WRITE,   /* survives the death of any process */
+	DB_DURABLE, /* survives the machine's too */
+} DbMode;
+
 typedef struct {
 	sqlite3 *handle;
 	char *path;
 	GHashTable *statements; /* by the address of their text */
 	GError *failure;
-	bool syncs;
-	int turns_fd; /* a file that writers lock in turn, or -1; borrowed */
+	DbMode sync_mode; /* DB_READ until it is set: SQLite's default depends on how that was built */
+	int turns_fd;     /* a file that writers lock in turn, or -1; borrowed */
 	bool has_turn;
 	int64_t waiting_since;
 	int64_t deadline_at;   /* monotonic; from then on it is impatient */
@@ -82,12 +88,6 @@ const char *db_text_at(Rows *rows, int column);
 int64_t db_int_at(Rows *rows, int column);
 int64_t db_int_or(Rows *rows, int column, int64_t none);
 GBytes *db_bytes_at(Rows *rows, int column);
-
-typedef enum {
-	DB_READ,    /* one view of the state, for several queries */
-	DB_WRITE,   /* survives the death of any process */
-	DB_DURABLE, /* survives the machine's too */
-} DbMode;
 
 void db_begin(Db *db, DbMode mode);
 /* Commits, or after a failure rolls back, and then checks. */
