@@ -15,18 +15,26 @@ Job job_of(const Runner *runner)
 	};
 }
 
-static bool submit(Runner *runner, GError **error)
+GArray *job_find_needs(const Runner *runner, GError **error)
 {
 	const GPtrArray *after = runner->options->after;
 	g_autoptr(GArray) needs = g_array_new(false, false, sizeof(int64_t));
 	for (guint i = 0; i < after->len; i++) {
-		g_autoptr(Run) needed = run_find(runner->store, after->pdata[i], error);
+		g_autoptr(Run) needed = run_find(runner->past, after->pdata[i], error);
 		if (!needed) {
 			g_prefix_error(error, "--after: ");
-			return false;
+			return NULL;
 		}
 		g_array_append_val(needs, needed->id);
 	}
+	return g_steal_pointer(&needs);
+}
+
+static bool submit(Runner *runner, GError **error)
+{
+	g_autoptr(GArray) needs = job_find_needs(runner, error);
+	if (!needs)
+		return false;
 	Job job = job_of(runner);
 	job.needs = needs;
 	job.standing = standing_get(runner->descriptor_limit);

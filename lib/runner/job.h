@@ -6,3 +6,5 @@
 
 /* With no needs. */
 Job job_of(const Runner *runner);
+/* The ids of the runs in --after, as int64_t. */
+GArray *job_find_needs(const Runner *runner, GError **error);

@@ -40,6 +40,17 @@ static Run *run_of(const Options *options)
 	return run;
 }
 
+static bool check_needs(Runner *runner, GError **error)
+{
+	runner->past = store_open_existing(runner->options->state, error);
+	if (!runner->past) {
+		g_prefix_error(error, "--after: ");
+		return false;
+	}
+	g_autoptr(GArray) needs = job_find_needs(runner, error);
+	return needs != NULL;
+}
+
 static bool open_stores(Runner *runner, GError **error)
 {
 	const Options *options = runner->options;
@@ -47,6 +58,8 @@ static bool open_stores(Runner *runner, GError **error)
 		runner->store = runner->past = store_open(options->state, error);
 		return runner->store != NULL;
 	}
+	if (options->after->len > 0)
+		return check_needs(runner, error);
 	if (options->name && store_exists(options->state) &&
 	    !(runner->past = store_open(options->state, error)))
 		return false;

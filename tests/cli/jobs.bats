@@ -78,7 +78,9 @@ load support/background
 	refuses 'needs --queue' submit -j 2 -- true
 	refuses 'there is no run 9' wait 1 9
 	refuses 'no job in a queue named q' wait --queue q
-	partrun submit --dry-run --queue q -- ./job a
+	refuses '--after: there is no run 9' submit --dry-run --after 9 -- true
+	refuses '--after: there is no run in' submit --dry-run --state none --after 1 -- true
+	partrun submit --dry-run --queue q --after 1 -- ./job a
 	prints 1 sql 'SELECT count(*) FROM run'
 }
 
