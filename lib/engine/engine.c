@@ -93,7 +93,7 @@ void engine_started(Engine *engine, Task *task, int64_t now)
 		return;
 	bool ready = !engine->policy.initiation_us || task->ready_early;
 	task->ready_early = false;
-	task->started_at = task->alive_at = now;
+	task->started_at = task->timed_from = task->alive_at = now;
 	task->ready_at = ready ? now : 0;
 	move_to_state(engine, task, ready ? TASK_RUNNING : TASK_INITIATING);
 	limit_watch(engine, task);
@@ -105,7 +105,7 @@ void engine_ready(Engine *engine, Task *task, int64_t now)
 		task->ready_early = true;
 	if (task->stage != STAGE_ACTIVE || task->state != TASK_INITIATING)
 		return;
-	task->ready_at = task->alive_at = now;
+	task->ready_at = task->timed_from = task->alive_at = now;
 	move_to_state(engine, task, TASK_RUNNING);
 	limit_watch(engine, task);
 }

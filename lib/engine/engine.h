@@ -95,6 +95,9 @@ void engine_stop(Engine *engine, int64_t now);
 void engine_hold(Engine *engine, bool held);
 /* While it is set, tasks may be silent because their output is not being read, so none stalls. */
 void engine_excuse_silence(Engine *engine, bool excused, int64_t now);
+/* For so long, until now, nothing was read from the tasks, which may have held them up. No limit counts it.
+ */
+void engine_excuse_absence(Engine *engine, int64_t us, int64_t now);
 
 /* Yields the next action, if there is one at this time. Carry out each before asking for the next. */
 bool engine_next(Engine *engine, int64_t now, Action *action);

@@ -12,9 +12,9 @@ static int64_t limit_of(const Engine *engine, const Task *task, TaskState *verdi
 	int64_t at = INT64_MAX;
 	*verdict = task->state == TASK_INITIATING ? TASK_INITIATION_TIMEOUT : TASK_EXECUTION_TIMEOUT;
 	if (task->state == TASK_INITIATING)
-		at = task->started_at + policy->initiation_us;
+		at = task->timed_from + policy->initiation_us;
 	else if (task->execution_us || policy->execution_us)
-		at = task->ready_at + (task->execution_us ? task->execution_us : policy->execution_us);
+		at = task->timed_from + (task->execution_us ? task->execution_us : policy->execution_us);
 
 	int64_t heard_at = MAX(task->alive_at, engine->excused_until);
 	if (policy->stall_us && heard_at < at - policy->stall_us) {
@@ -55,6 +55,18 @@ void engine_excuse_silence(Engine *engine, bool excused, int64_t now)
 		Task *task = link->data;
 		if (task->stage == STAGE_ACTIVE && task->state != TASK_SCHEDULED && !task->overdue_at)
 			limit_watch(engine, task);
+	}
+}
+
+void engine_excuse_absence(Engine *engine, int64_t us, int64_t now)
+{
+	for (const GList *link = engine->active.head; link; link = link->next) {
+		Task *task = link->data;
+		if (task->stage != STAGE_ACTIVE || task->state == TASK_SCHEDULED || task->overdue_at)
+			continue;
+		task->timed_from = MIN(task->timed_from + us, now);
+		task->alive_at = MIN(task->alive_at + us, now);
+		limit_watch(engine, task);
 	}
 }
 

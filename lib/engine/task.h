@@ -85,6 +85,7 @@ typedef struct Task {
 	TaskState verdict; /* on the latest attempt */
 	int failures;
 	bool ready_early;
+	int64_t timed_from; /* for the limit of the phase that it is in */
 	int64_t alive_at;
 	int64_t wake_at;
 	int64_t overdue_at;

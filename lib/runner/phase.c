@@ -7,6 +7,9 @@
 enum {
 	/* Then the loop gets a turn, so that a thousand starts do not hold up a signal. */
 	STARTS_PER_TURN = 32,
+	/* While a limit runs, main wakes this often, so as to know since when it was suspended. */
+	PULSE_US = 100000,
+	SUSPENDED_US = G_TIME_SPAN_SECOND,
 };
 
 void phase_begin(Phase *phase)
@@ -125,6 +128,18 @@ static void apply_back_pressure(Phase *phase)
 	engine_excuse_silence(phase->engine, phase->paused, loop_now(runner->loop));
 }
 
+static void turn(Phase *phase, bool waits)
+{
+	Loop *loop = phase->runner->loop;
+	int64_t before = loop_now(loop);
+	int64_t wake_at = engine_wake_at(phase->engine);
+	int64_t until = wake_at == NEVER ? NEVER : MIN(wake_at, before + PULSE_US);
+	loop_turn(loop, waits ? until : 0);
+	int64_t late = loop_now(loop) - MAX(until, before);
+	if (late > SUSPENDED_US)
+		engine_excuse_absence(phase->engine, late, loop_now(loop));
+}
+
 bool phase_run(Phase *phase)
 {
 	Runner *runner = phase->runner;
@@ -147,7 +162,7 @@ bool phase_run(Phase *phase)
 			if (engine_load(phase->engine).tasks == 0)
 				break;
 		}
-		loop_turn(runner->loop, busy || halted != load.halted ? 0 : engine_wake_at(phase->engine));
+		turn(phase, !busy && halted == load.halted);
 	}
 	runner->phase = NULL;
 	g_clear_pointer(&phase->engine, engine_free);
