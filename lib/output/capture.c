@@ -96,6 +96,11 @@ bool capture_write(Capture *capture, Stream stream, const char *bytes, size_t si
 	return (options->live && !options->once) || hold(capture, &capture->held, bytes, size, error);
 }
 
+bool capture_holds_data(const Capture *capture)
+{
+	return capture->held || capture->draft;
+}
+
 static void end_streams(Capture *capture)
 {
 	send_lines(capture, &capture->errors);
@@ -109,7 +114,7 @@ void capture_deliver(Capture *capture)
 	Output *output = capture->output;
 	const Options *options = output->options;
 	bool as_record = options->jsonl && !capture->step;
-	if (!capture->held && !capture->draft && !as_record) {
+	if (!capture_holds_data(capture) && !as_record) {
 		output->events->done(output->context, capture->task, true);
 		return;
 	}

@@ -30,6 +30,8 @@ void capture_init(Capture *capture, Output *output, Journal *journal, Task *task
 bool capture_into_file(Capture *capture, const char *path, GError **error);
 
 bool capture_write(Capture *capture, Stream stream, const char *bytes, size_t size, GError **error);
+/* Whether capture_deliver would have anything to print or to put in place. */
+bool capture_holds_data(const Capture *capture);
 
 /* Exactly one of these ends it. The first leads to the output's `done`. The second puts the data in the log.
  */

@@ -59,6 +59,8 @@ static void put_line(const StatusRow *row, void *context)
 	if (row->progress_done >= 0)
 		g_string_append_printf(sheet->line, " [%" PRId64 "/%" PRId64 "]", row->progress_done,
 				       row->progress_total);
+	if (row->exit_code >= 0 && g_str_equal(row->state, task_state_name(TASK_RUNNING)))
+		g_string_append(sheet->line, " [waits to print]");
 	if (row->earlier_run >= 0)
 		g_string_append_printf(sheet->line, " [done in run %" PRId64 "]", row->earlier_run);
 	if (row->node) {

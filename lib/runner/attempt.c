@@ -13,6 +13,7 @@ typedef struct Attempt {
 	Capture capture;
 	Tally tally;
 	char *cause;          /* the executor's */
+	bool is_cause_told;   /* it is a message already */
 	TaskState stopped_as; /* TASK_SCHEDULED unless it was told to stop */
 	const char *hint;
 
@@ -81,7 +82,7 @@ static void on_report(void *context, Task *task, const Report *report)
 static bool gather(GString *list, const char *bytes, size_t size, GError **error)
 {
 	if (list->len + size > LIST_LIMIT)
-		return error_set(error, ERROR_SYSTEM,
+		return error_set(error, ERROR_INPUT,
 				 "--from-command printed more than 2 GiB, the most that a list may be");
 	g_string_append_len(list, bytes, (gssize)size);
 	return true;
@@ -98,9 +99,11 @@ static void on_output(void *context, Task *task, Stream stream, const char *byte
 	else
 		capture_write(&task->current->capture, phase->step && !phase->prints ? STREAM_ERRORS : stream,
 			      bytes, size, &error);
-	/* That stops this attempt too, so it cannot complete with part of its output missing. */
-	if (error)
-		stop_on_error(runner, error);
+	if (!error)
+		return;
+	stop_on_error(runner, error);
+	/* The attempt must not complete with part of its output missing. */
+	phase_stop(runner->phase);
 }
 
 static void on_pledge(void *context, Task *task, void (*proceed)(void *argument), void *argument)
@@ -154,12 +157,40 @@ static void on_failed(void *runner, const GError *error)
 	stop_on_error(runner, error);
 }
 
+/* Whether its success would set off something that the end of the run cannot take back. */
+static bool has_consequences(const Runner *runner, const Task *task)
+{
+	return !runner->phase->step && !runner->options->url &&
+	       (runner->flow || capture_holds_data(&task->current->capture));
+}
+
+static char *find_inserted_error(Runner *runner, const Task *task, GError **error)
+{
+	if (!runner->lookout)
+		runner->lookout = lookout_open(runner->store, error);
+	return runner->lookout ? lookout_find_error(runner->lookout, runner->run->id, task->number, error)
+			       : NULL;
+}
+
 static void on_ended(void *context, Task *task, const Ending *ending)
 {
 	Runner *runner = context;
-	drop_pledge(runner, task->current);
-	task->current->cause = g_strdup(ending->cause);
-	engine_ended(runner->phase->engine, task, ending, g_get_monotonic_time());
+	Attempt *attempt = task->current;
+	drop_pledge(runner, attempt);
+	g_autoptr(GError) error = NULL;
+	char *inserted = ending->kind == ENDED_OK && has_consequences(runner, task)
+				 ? find_inserted_error(runner, task, &error)
+				 : NULL;
+	attempt->cause = inserted ? inserted : g_strdup(ending->cause);
+	Ending judged = *ending;
+	if (inserted) {
+		/* The row names no attempt, so it would fail any later one too. */
+		judged.kind = ENDED_FAILED;
+		task->is_last_attempt = attempt->is_cause_told = true;
+	}
+	engine_ended(runner->phase->engine, task, &judged, g_get_monotonic_time());
+	if (error)
+		stop_on_error(runner, error);
 }
 
 const ExecutorEvents attempt_events = { on_started, on_report,      on_output,   on_ended,
@@ -223,6 +254,10 @@ static void attempt_free(Task *task)
 void attempt_deliver(Phase *phase, Task *task)
 {
 	if (task->current) {
+		/* It may have long to wait, and its exit code tells it from the one that it waits for. */
+		if (!phase->step && phase->runner->options->keep_order &&
+		    capture_holds_data(&task->current->capture))
+			journal_touch(phase->runner->journal, task);
 		capture_deliver(&task->current->capture);
 		attempt_free(task);
 		return;
@@ -273,7 +308,7 @@ static void tell_cause(Phase *phase, Task *task, TaskState verdict)
 	Runner *runner = phase->runner;
 	g_autofree char *cause = cause_of(phase, task, verdict);
 	task_set_cause(task, cause);
-	bool told = g_strcmp0(cause, task->current->tally.first_error) == 0 ||
+	bool told = task->current->is_cause_told || g_strcmp0(cause, task->current->tally.first_error) == 0 ||
 		    (verdict == TASK_CANCELLED && phase->stopped && !phase->step);
 	if (told)
 		return;

@@ -60,6 +60,7 @@ static void dismantle(Runner *runner)
 {
 	g_clear_pointer(&runner->brood, brood_free);
 	g_clear_pointer(&runner->journal, journal_free);
+	g_clear_pointer(&runner->lookout, lookout_close);
 	g_clear_pointer(&runner->output, output_free);
 	g_clear_pointer(&runner->scratch, scratch_free);
 	if (runner->loop)

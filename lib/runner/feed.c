@@ -1,6 +1,7 @@
 #include "runner/feed.h"
 
 #include "runner/stop.h"
+#include "store/pages.h"
 #include "store/past.h"
 
 enum {
@@ -15,7 +16,7 @@ enum {
 void feed_store_plan(Runner *runner)
 {
 	for (GBytes *page; (page = manifest_take_page(runner->plan->manifest));)
-		journal_page(runner->journal, page);
+		pages_store(runner->journal, page);
 	journal_touch_run(runner->journal);
 }
 

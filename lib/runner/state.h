@@ -5,6 +5,7 @@
 #include "output/output.h"
 #include "runner/runner.h"
 #include "store/journal.h"
+#include "store/lookout.h"
 #include "store/response.h"
 
 /* See ExecutorEvents.distrust. */
@@ -32,6 +33,7 @@ struct Runner {
 	Loop *loop;
 	Scratch *scratch;
 	Journal *journal;
+	Lookout *lookout; /* from when it is first needed */
 	Brood *brood;
 	Output *output;
 	Task *main; /* its own status row */

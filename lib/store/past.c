@@ -1,5 +1,6 @@
 #include "store/past.h"
 
+#include "store/pages.h"
 #include "store/schema.h"
 
 #include <inttypes.h>
@@ -7,11 +8,6 @@
 enum {
 	RUNS_FOR_DURATIONS = 5,
 };
-
-static Rows *query_pages(Db *db, int64_t run)
-{
-	return db_query(db, "SELECT entries FROM pages WHERE run_id = ? ORDER BY rowid", db_int(run));
-}
 
 static void visit_page(Db *db, GBytes *page, void (*visit)(const Entry *entry, void *context), void *context)
 {
@@ -26,11 +22,9 @@ static void visit_page(Db *db, GBytes *page, void (*visit)(const Entry *entry, v
 void past_visit_entries(Store *store, int64_t run, void (*visit)(const Entry *entry, void *context),
 			void *context)
 {
-	g_autoptr(Rows) rows = query_pages(&store->db, run);
-	while (db_next(&store->db, rows)) {
-		g_autoptr(GBytes) page = db_bytes_at(rows, 0);
+	g_autoptr(Rows) rows = pages_query(&store->db, run);
+	for (GBytes *page; (page = pages_next(&store->db, rows)); g_bytes_unref(page))
 		visit_page(&store->db, page, visit, context);
-	}
 }
 
 typedef struct {
@@ -177,9 +171,8 @@ GArray *past_progress(Store *store, const Run *run, Manifest *manifest, GError *
 			(Progress){ (int)db_int_at(tasks, 2), (uint8_t)db_int_at(tasks, 3),
 				    db_int_at(tasks, 1) };
 
-	g_autoptr(Rows) pages = query_pages(db, run->id);
-	while (db_next(db, pages)) {
-		g_autoptr(GBytes) page = db_bytes_at(pages, 0);
+	g_autoptr(Rows) pages = pages_query(db, run->id);
+	for (GBytes *page; (page = pages_next(db, pages)); g_bytes_unref(page)) {
 		visit_page(db, page, NULL, NULL);
 		manifest_add_page(manifest, page);
 	}

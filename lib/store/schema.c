@@ -42,6 +42,7 @@ static const char tables[] =
 	" severity TEXT NOT NULL CHECK(severity IN ('info', 'warning', 'error')), text TEXT NOT NULL,"
 	" attempt INTEGER);"
 	"CREATE INDEX message_by_run ON message(run_id);"
+	"CREATE INDEX message_from_others ON message(run_id, task) WHERE attempt IS NULL;"
 	"CREATE VIEW run AS SELECT id, name, verb, " SQL_TIME("started") " AS started_at, "
 	SQL_TIME("finished") " AS finished_at, exit_status FROM runs;"
 	"CREATE VIEW response AS SELECT id AS run_id, outcome, summary, json FROM runs WHERE json IS NOT NULL;"

@@ -54,6 +54,17 @@ start_unread() {
 }
 
 # bats test_tags=launchers
+@test "status tells a task that waits for its turn under -k from the one that it waits for" {
+	start partrun each -k -j 2 -e first,second --shell 'await "$1"; echo "$1"'
+	wait_until assert_states running running
+	touch second
+	wait_until prints '- 0' task_column exit_code
+	assert_matches "$(partrun status)" $' first\n[^\n]* second \\[waits to print]$'
+	touch first
+	wait_for_exit
+	assert_output first second
+}
+
 @test "--live passes on whole lines while the task runs" {
 	start partrun run --live -j 2 -e a,b --shell '
 		if grep -q a; then printf "first\nhalf"; touch up; await go; echo " a line"; else await up; echo other; fi'

@@ -84,6 +84,14 @@ setup() {
 	prints 'North Ann, B' partrun resume 2
 }
 
+@test "a share that is too long for one row of the state comes back whole" {
+	seq -f '%01000g' 3000 >list
+	run -1 partrun run -j 1 -f list --shell 'test -e go; cmp list'
+	prints 1 sql 'SELECT max(length(entries)) <= 1 << 20 FROM pages'
+	touch go
+	partrun resume 1
+}
+
 @test "a run that never saw the end of its input does what it knows of, says so and fails" {
 	mkfifo input
 	exec 7<>input

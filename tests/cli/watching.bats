@@ -163,6 +163,25 @@ ready_in_the_table_only() {
 	assert_contains "$stderr" 'totals differ'
 }
 
+@test "an error that is inserted before a task ends holds back its output and its successors" {
+	cat >object <<-'END'
+		#!/bin/sh
+		echo "rows of $1"
+		[ "$1" = good ] || sqlite3 -cmd '.timeout 20000' "$PARTRUN_STATE/state.db" "INSERT INTO message
+			(run_id, task, severity, text) VALUES ($PARTRUN_RUN, $PARTRUN_TASK, 'error', 'totals differ')"
+	END
+	chmod +x object
+	run -1 partrun each -e good,bad --retries 1 --poll-interval 1h --output-file 'out/{}' -- ./object
+	prints good ls -A out
+	assert_states completed failed
+	prints '["totals differ"]' response '[.messages[].text]'
+
+	printf '%s\n' 'id=a shell="./object bad >/dev/null"' 'id=b predecessors=a command="touch after"' >tasks.txt
+	run -1 partrun flow tasks.txt
+	assert_states failed skipped
+	[[ ! -e after ]]
+}
+
 # bats test_tags=launchers
 @test "a task that ends before main has seen its cancellation is recorded as what it was" {
 	start partrun run -e a --poll-interval 1h --shell 'await go; cat'
@@ -192,6 +211,23 @@ main_is_not_scheduled() {
 
 @test "what happened while main was not scheduled is read before any timeout" {
 	WAIT_LIMIT=10 with_short_limit main_is_not_scheduled
+}
+
+task_waits_for_main() {
+	start partrun run -e a --timeout "$limit" --output-file out --shell '
+		touch up; await go; head -c 20M /dev/zero'
+	wait_until test -e up
+	kill -STOP "$pid"
+	touch go
+	sleep 1 "$past_limit"
+	kill -CONT "$pid"
+	wait_for_exit
+	assert_status 0
+	prints $((20 << 20)) stat -c %s out
+}
+
+@test "a task that could not write while main was suspended does not time out for that" {
+	WAIT_LIMIT=10 with_short_limit task_waits_for_main
 }
 
 deadline_passes_unseen() {
