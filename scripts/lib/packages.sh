@@ -3,6 +3,7 @@
 
 build_packages=(
 	gcc libc6-dev meson ninja-build pkg-config scdoc
+	ca-certificates # without it, http trusts no server
 	libcsv-dev
 	libcurl4-openssl-dev
 	libglib2.0-dev
@@ -74,7 +75,7 @@ install_without_services() (
 		printf '#!/bin/sh\nexit 101\n' | as_root install -m 755 /dev/stdin "$policy" || exit
 	fi
 	apt_get install --yes --no-install-recommends "$@" || exit
-	for service in $(comm -13 <(echo "$before") <(enabled_services) | grep -E '^(munge|nginx|postgresql|slurm)'); do
+	for service in $(comm -13 <(echo "$before") <(enabled_services) | grep -E '^(munge|nginx|postgresql|slurm|sysstat)'); do
 		quietly as_root systemctl disable "$service" || exit
 	done
 )
