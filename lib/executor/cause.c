@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <glib.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -45,16 +47,32 @@ static char *cause_of_missing_interpreter(const char *program, const char *path,
 			       *line == '#' ? ": " : "", *line == '#' ? g_strchomp(line) : "");
 }
 
+static bool lacks_execute_bit(const char *program)
+{
+	struct stat file;
+	return strchr(program, '/') && stat(program, &file) == 0 && S_ISREG(file.st_mode) &&
+	       !(file.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH));
+}
+
+static const char *advice_on_missing(const char *program)
+{
+	if (!strchr(program, '/') && g_file_test(program, G_FILE_TEST_IS_REGULAR))
+		return " (for the one in this folder, put ./ before its name)";
+	return strchr(program, ' ') ? " (a whole command line goes after --shell)" : "";
+}
+
 char *cause_of_failed_start(const char *program, const char *node, int cause)
 {
 	if (cause != ENOENT)
-		return g_strdup_printf("cannot start %s: %s", program, g_strerror(cause));
+		return g_strdup_printf("cannot start %s: %s%s", program, g_strerror(cause),
+				       lacks_execute_bit(program) ? " (make it executable with chmod +x)"
+								  : "");
 	const char *searched = g_getenv("PATH");
 	/* Without PATH, GLib would look in the current folder too, which exec does not. */
 	g_autofree char *path = searched || strchr(program, '/') ? g_find_program_in_path(program) : NULL;
 	if (path)
 		return cause_of_missing_interpreter(program, path, node);
-	const char *advice = strchr(program, ' ') ? " (a whole command line goes after --shell)" : "";
+	const char *advice = advice_on_missing(program);
 	if (strchr(program, '/'))
 		return g_strdup_printf("cannot start %s: not found%s", program, advice);
 

@@ -15,7 +15,7 @@ static const Place typed = { .layer = LAYER_COMMAND_LINE, .origin = ORIGIN_COMMA
 
 static bool refuse_unknown(Verb verb, const char *spelt, GError **error)
 {
-	const char *advice = verb_info(verb)->starts_tasks ? habit_advice(spelt) : NULL;
+	const char *advice = habit_option_advice(verb, spelt);
 	if (advice)
 		return error_set(error, ERROR_INPUT, "unknown option %s: %s", spelt, advice);
 	const char *name = spelt + strspn(spelt, "-");
@@ -32,7 +32,7 @@ static bool check_verb_takes(Verb verb, const Option *option, const char *spelt,
 {
 	if (option_is_for(option, verb))
 		return true;
-	if (verb_info(verb)->starts_tasks && habit_advice(spelt))
+	if (habit_option_advice(verb, spelt))
 		return refuse_unknown(verb, spelt, error);
 	g_autoptr(GString) takers = g_string_new(NULL);
 	for (Verb other = 0; other < VERB_COUNT; other++)
@@ -139,16 +139,23 @@ static bool check_no_argument_lists(char *const *words, GError **error)
 	return true;
 }
 
+static bool refuse_stray_word(const VerbInfo *verb, char *const *words, GError **error)
+{
+	bool may_be_value = g_strv_contains((const char *const *)words, "--");
+	return error_set(error, ERROR_INPUT,
+			 "unexpected \"%s\": %sa command goes after --, as in: partrun %s [OPTIONS] -- %s",
+			 *words,
+			 may_be_value ? "an option takes one word, such as -e A,B or -e 'A B', and " : "",
+			 verb->name, may_be_value ? "COMMAND" : *words);
+}
+
 static bool read_operand(Reader *reader, GError **error)
 {
 	const VerbInfo *verb = verb_info(reader->options->verb);
 	const char *word = *reader->next;
 	if (verb->takes_command)
 		return check_no_argument_lists(reader->next, error) &&
-		       error_set(error, ERROR_INPUT,
-				 "unexpected \"%s\": a command goes after --, as in: partrun %s [OPTIONS] -- "
-				 "%s",
-				 word, verb->name, word);
+		       refuse_stray_word(verb, reader->next, error);
 	if (reader->options->operands->len == verb->most_operands)
 		return error_set(error, ERROR_INPUT, "unexpected \"%s\" (usage: partrun %s %s)", word,
 				 verb->name, verb->usage);

@@ -4,10 +4,12 @@
 #include <stdbool.h>
 #include <string.h>
 
-static const struct {
+typedef struct {
 	const char *words[6];
 	const char *advice;
-} habits[] = {
+} Habit;
+
+static const Habit habits[] = {
 	{ { "-P", "--jobs", "--max-procs", "--workers" },
 	  "set the number of children with -j N or --children N" },
 	{ { "-I", "-i", "--replace" }, "{} stands for the element as it is: partrun each -- cp {} backup/" },
@@ -34,6 +36,29 @@ static const struct {
 	{ { "--bar", "--eta", "--progress" }, "partrun status shows how far a run has come" },
 };
 
+static const struct {
+	Verb verb;
+	Habit habit;
+} verb_habits[] = {
+	{ VERB_HTTP, { { "--data", "--data-raw", "--data-binary" }, "give --body TEXT or --body @FILE" } },
+	{ VERB_HTTP, { { "-u", "--user" }, "write them in the URL: https://USER:{env:PASSWORD}@HOST/" } },
+	{ VERB_HTTP, { { "-o", "--output" }, "--output-file 'out/{}.json' gives each answer a file" } },
+	{ VERB_HTTP, { { "-L", "--location" }, "redirects are followed unless you give --redirects 0" } },
+	{ VERB_HTTP, { { "--insecure" }, "give --cacert FILE, or --no-verify to trust any certificate" } },
+	{ VERB_FLOW, { { "-f", "--file" }, "the task file needs no option: partrun flow FILE" } },
+	{ VERB_LOGS, { { "-f" }, "--follow prints the logs as they grow" } },
+	{ VERB_REPORT, { { "-o", "--output" }, "the page goes to standard output: partrun report > FILE" } },
+};
+
+static const struct {
+	Verb verb;
+	const char *words[5];
+} synonyms[] = {
+	{ VERB_HISTORY, { "jobs", "list", "queue", "runs" } },
+	{ VERB_CANCEL, { "abort", "kill", "stop" } },
+	{ VERB_RESUME, { "continue", "rerun", "retry" } },
+};
+
 static bool is_spelling_of(const char *word, const char *habit)
 {
 	if (!g_str_has_prefix(word, habit))
@@ -43,12 +68,35 @@ static bool is_spelling_of(const char *word, const char *habit)
 	return !next || is_short || (habit[0] == '-' && next == '=');
 }
 
+static bool is_habit(const char *word, const Habit *habit)
+{
+	for (const char *const *known = habit->words; *known; known++)
+		if (is_spelling_of(word, *known))
+			return true;
+	return false;
+}
+
 const char *habit_advice(const char *word)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(habits); i++)
-		for (const char *const *habit = habits[i].words; *habit; habit++)
-			if (is_spelling_of(word, *habit))
-				return habits[i].advice;
+		if (is_habit(word, &habits[i]))
+			return habits[i].advice;
+	return NULL;
+}
+
+const char *habit_option_advice(Verb verb, const char *word)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(verb_habits); i++)
+		if (verb_habits[i].verb == verb && is_habit(word, &verb_habits[i].habit))
+			return verb_habits[i].habit.advice;
+	return verb_info(verb)->starts_tasks ? habit_advice(word) : NULL;
+}
+
+const char *habit_verb(const char *word)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(synonyms); i++)
+		if (g_strv_contains(synonyms[i].words, word))
+			return verb_name(synonyms[i].verb);
 	return NULL;
 }
 
@@ -67,5 +115,9 @@ const char *habit_value_advice(const char *option, const char *value)
 	if (g_str_equal(option, "dimension") && is_delimiter(value))
 		return "-d names a dimension, not a delimiter; elements are lines, or NUL-separated with -0, "
 		       "or listed with -e A,B,C";
+	if (g_str_equal(option, "dimension") && (value[0] == '{' || strchr(value, '=')))
+		return "-d takes only a dimension's name; its elements go after -e, and a request's body "
+		       "after "
+		       "--body";
 	return NULL;
 }

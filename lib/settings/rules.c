@@ -199,6 +199,8 @@ static bool check_effects(const Options *options, GError **error)
 		{ "weight",
 		  options->verb != VERB_RUN || options->allocate == ALLOCATE_BALANCED || options->dry_run,
 		  " has no effect under run without --allocate balanced" },
+		{ "dimension", options->verb != VERB_PIPE || options->by,
+		  " does not keep a key's rows together under pipe: give --by COLUMN" },
 		{ "key", options->cert != NULL, " needs --cert FILE" },
 		{ "children", options->verb != VERB_SUBMIT || options->queue,
 		  " says how many jobs of a queue run at once, and needs --queue NAME" },

@@ -209,9 +209,9 @@ bool verb_from_name(const char *name, Verb *verb, GError **error)
 	Suggestion suggestion = { .typed = name };
 	for (Verb known = 0; known < VERB_COUNT; known++)
 		suggestion_offer(&suggestion, verbs[known].name);
-	if (suggestion.nearest)
-		return error_set(error, ERROR_INPUT, "unknown verb \"%s\" (did you mean %s?)", name,
-				 suggestion.nearest);
+	const char *meant = habit_verb(name) ? habit_verb(name) : suggestion.nearest;
+	if (meant)
+		return error_set(error, ERROR_INPUT, "unknown verb \"%s\" (did you mean %s?)", name, meant);
 	return error_set(error, ERROR_INPUT,
 			 "unknown verb \"%s\" (see partrun --help); to run it on each line of input: "
 			 "partrun each -- %s",
