@@ -1,5 +1,6 @@
 #include "executor/frames.h"
 
+#include "base/strlist.h"
 #include "keeper/channel.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ void frames_append(GString *out, FrameType type, const void *payload, size_t siz
 static uint32_t count_strings(const GString *list)
 {
 	uint32_t count = 0;
-	for (const char *at = list->str; at < list->str + list->len; at += strlen(at) + 1)
+	strlist_foreach (list, at)
 		count++;
 	return count;
 }

@@ -1,5 +1,6 @@
 #include "executor/placement.h"
 
+#include "base/strlist.h"
 #include "executor/srun_options.h"
 
 #include <string.h>
@@ -68,26 +69,21 @@ static guint take_node(GArray *all)
 	return best;
 }
 
-static void append(GString *words, const char *word)
-{
-	g_string_append_len(words, word, (gssize)strlen(word) + 1);
-}
-
 /* Of two options with one name, srun takes the later. */
 void placement_append(Placement *placement, const char *job_name, GString *words)
 {
-	append(g_string_append(words, "--job-name="), job_name);
-	append(words, "--export=ALL");
-	append(words, "--mpi=none");
+	strlist_add(g_string_append(words, "--job-name="), job_name);
+	strlist_add(words, "--export=ALL");
+	strlist_add(words, "--mpi=none");
 	/* Otherwise a step waits for the CPUs or the memory of those before it, or is bound to their CPU. */
 	if (placement->overlaps) {
-		append(words, "--overlap");
-		append(words, "--cpu-bind=none");
+		strlist_add(words, "--overlap");
+		strlist_add(words, "--cpu-bind=none");
 	}
 	if (placement->nodes->len > 1)
 		g_string_append_printf(words, "--relative=%u%c", take_node(placement->nodes), '\0');
 	for (guint i = 0; i < placement->options->len; i++)
-		append(words, placement->options->pdata[i]);
-	append(words, "--nodes=1");
-	append(words, "--ntasks=1");
+		strlist_add(words, placement->options->pdata[i]);
+	strlist_add(words, "--nodes=1");
+	strlist_add(words, "--ntasks=1");
 }

@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "base/show.h"
+#include "base/strlist.h"
 #include "flow/binder.h"
 #include "flow/roster.h"
 #include "flow/schedule.h"
@@ -55,7 +56,7 @@ static json_t *predecessors_as_json(const Dag *dag, guint task)
 static json_t *words_as_json(const GString *words)
 {
 	json_t *list = json_array();
-	for (const char *at = words->str; at < words->str + words->len; at += strlen(at) + 1)
+	strlist_foreach (words, at)
 		json_array_append_new(list, json_from_text(at));
 	return list;
 }
@@ -142,7 +143,7 @@ static void put_text(Rehearsal *rehearsal, const Shown *shown)
 	if (shown->call->instance)
 		append_call(sheet->line, shown->call);
 	const GString *words = shown->words;
-	for (const char *at = words->str; at < words->str + words->len; at += strlen(at) + 1)
+	strlist_foreach (words, at)
 		show_word(g_string_append(sheet->line, at > words->str ? " " : ""), at);
 	if (shown->path)
 		show_word(g_string_append(sheet->line, " > "), shown->path);

@@ -1,6 +1,7 @@
 #include "present/plan.h"
 
 #include "base/show.h"
+#include "base/strlist.h"
 #include "present/graph.h"
 #include "present/sheet.h"
 #include "settings/secrets.h"
@@ -20,7 +21,7 @@ typedef struct {
 static json_t *strings_as_json(const char *strings, size_t size, size_t stride)
 {
 	json_t *list = json_array();
-	for (const char *at = strings; at < strings + size; at += record_size(at, stride))
+	for (const char *at = strings; at < strings + size; at = strlist_skip(at, stride))
 		json_array_append_new(list, json_from_text(at));
 	return list;
 }
@@ -45,7 +46,7 @@ static void put_json(Rehearsal *rehearsal, const Entry *entry)
 
 static void append_words(GString *line, const char *strings, size_t size, size_t stride)
 {
-	for (const char *at = strings; at < strings + size; at += record_size(at, stride))
+	for (const char *at = strings; at < strings + size; at = strlist_skip(at, stride))
 		show_word(g_string_append(line, at > strings ? " " : ""), at);
 }
 
@@ -87,30 +88,24 @@ static void put_text(Rehearsal *rehearsal, const Entry *entry)
 	sheet_put_line(sheet);
 }
 
-static void add_word(GString *words, const char *word)
-{
-	g_string_append_len(words, word, (gssize)strlen(word) + 1);
-}
-
 /* As curl would be told it. */
 static void add_request(GString *words, const Request *request)
 {
-	add_word(words, "curl");
-	add_word(words, "-X");
-	add_word(words, request->method);
+	strlist_add(words, "curl");
+	strlist_add(words, "-X");
+	strlist_add(words, request->method);
 	const GString *headers = request->headers;
-	for (const char *header = headers->str; header < headers->str + headers->len;
-	     header += strlen(header) + 1) {
+	strlist_foreach (headers, header) {
 		g_autofree char *masked = secret_mask_header(header);
-		add_word(words, "-H");
-		add_word(words, masked);
+		strlist_add(words, "-H");
+		strlist_add(words, masked);
 	}
 	if (request->body) {
-		add_word(words, "--data-raw");
-		add_word(words, request->body->str);
+		strlist_add(words, "--data-raw");
+		strlist_add(words, request->body->str);
 	}
 	g_autofree char *url = secret_mask_url(request->url->str, false);
-	add_word(words, url);
+	strlist_add(words, url);
 }
 
 /* Puts in the command's arguments the words that stand for the task's WORK. */
@@ -129,8 +124,8 @@ static bool describe(Plan *plan, const Binding *binding, Command command, GError
 		g_string_printf(words, "instance=%s%cprocess=%s%c", options->instance, 0, options->process,
 				0);
 		for (guint i = 0; pairs && i < pairs->len; i += 2)
-			add_word(g_string_append_c(g_string_append(words, pairs->pdata[i]), '='),
-				 pairs->pdata[i + 1]);
+			strlist_add(g_string_append_c(g_string_append(words, pairs->pdata[i]), '='),
+				    pairs->pdata[i + 1]);
 		return pairs != NULL;
 	}
 	if (!work_command(plan->work, binding, true, &command, error))

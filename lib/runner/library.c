@@ -2,6 +2,7 @@
 
 #include "base/fd.h"
 #include "base/programs.h"
+#include "base/strlist.h"
 #include "executor/cause.h"
 
 #include <string.h>
@@ -20,8 +21,8 @@ bool library_host_command(const char *call, GString *words, GError **error)
 	g_autofree char *host = programs_path(HOST, error);
 	if (!host)
 		return false;
-	g_string_append_len(words, host, (gssize)strlen(host) + 1);
-	g_string_append_len(words, call, (gssize)strlen(call) + 1);
+	strlist_add(words, host);
+	strlist_add(words, call);
 	return true;
 }
 

@@ -1,5 +1,7 @@
 #include "source/ledger.h"
 
+#include "base/strlist.h"
+
 #include <string.h>
 #include <xxhash.h>
 
@@ -84,7 +86,7 @@ void ledger_enter(Ledger *ledger, const Entry *entry, size_t width, const Receip
 		return;
 	}
 	for (const char *record = entry->records; record < entry->records + entry->size;) {
-		size_t size = record_size(record, width);
+		size_t size = (size_t)(strlist_skip(record, width) - record);
 		Piece *piece = enter(ledger, record, strlen(record), KEY_ELEMENT, shared);
 		if (width > 1) {
 			piece->twin = enter(ledger, record, size, KEY_RECORD, shared);

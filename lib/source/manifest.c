@@ -1,5 +1,7 @@
 #include "source/manifest.h"
 
+#include "base/strlist.h"
+
 #include <string.h>
 
 enum {
@@ -68,14 +70,6 @@ bool page_next(GBytes *page, size_t *offset, Entry *entry)
 	return true;
 }
 
-size_t record_size(const char *record, size_t width)
-{
-	const char *end = record;
-	while (width--)
-		end += strlen(end) + 1;
-	return (size_t)(end - record);
-}
-
 void records_describe(GString *out, const char *records, size_t size, size_t count)
 {
 	if (count <= 1) {
@@ -91,7 +85,7 @@ void records_describe(GString *out, const char *records, size_t size, size_t cou
 	for (; shown < count && out->len - start < DESCRIPTION_GOAL; shown++) {
 		g_string_append(out, shown ? "," : "");
 		g_string_append(out, records);
-		records += record_size(records, strings / count);
+		records = strlist_skip(records, strings / count);
 	}
 	if (shown < count)
 		g_string_append_printf(out, " and %zu more", count - shown);

@@ -22,8 +22,6 @@ bool page_next(GBytes *page, size_t *offset, Entry *entry);
 
 /* Appends the elements as a status row shows them: with commas, and cut short if there are very many. */
 void records_describe(GString *out, const char *records, size_t size, size_t count);
-/* The size of the first record, which holds `width` strings. */
-size_t record_size(const char *record, size_t width);
 
 typedef struct Manifest Manifest;
 typedef bool (*EntryVisitor)(const Entry *entry, void *context, GError **error);

@@ -1,5 +1,7 @@
 #include "source/shares.h"
 
+#include "base/strlist.h"
+
 static void add_share(Manifest *manifest, int thread, const GString *records, size_t count, Ledger *ledger)
 {
 	Entry entry = { .thread = thread, .records = records->str, .size = records->len, .count = count };
@@ -27,7 +29,7 @@ bool shares_add(Manifest *manifest, const Options *options, const ElementList *l
 		g_string_truncate(records, 0);
 		for (size_t i = 0; i < share->count; i++) {
 			const char *element = element_list_record(list, share->members[i], NULL);
-			g_string_append_len(records, element, (gssize)strlen(element) + 1);
+			strlist_add(records, element);
 		}
 		add_share(manifest, first_thread + (int)index, records, share->count, ledger);
 		g_array_append_vals(weights, &share->weight, 1);

@@ -2,6 +2,7 @@
 #include "store/environment.h"
 
 #include "base/fd.h"
+#include "base/strlist.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -11,8 +12,7 @@
 bool environment_keep(const Store *store, int64_t run, const Standing *standing, GError **error)
 {
 	g_autoptr(GString) bytes = g_string_new_len((const char *)standing, sizeof *standing);
-	for (char **variable = environ; *variable; variable++)
-		g_string_append_len(bytes, *variable, (gssize)strlen(*variable) + 1);
+	strlist_add_all(bytes, environ);
 
 	g_autofree char *path = store_path(store, FILE_ENVIRONMENT, run);
 	AUTO_FD int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
@@ -36,9 +36,5 @@ char **environment_read(const Store *store, int64_t run, Standing *standing, GEr
 		return NULL;
 	}
 	memcpy(standing, bytes, sizeof *standing);
-	GPtrArray *variables = g_ptr_array_new();
-	for (size_t at = sizeof *standing; at < size; at += strlen(bytes + at) + 1)
-		g_ptr_array_add(variables, g_strdup(bytes + at));
-	g_ptr_array_add(variables, NULL);
-	return (char **)g_ptr_array_free(variables, false);
+	return strlist_split(bytes + sizeof *standing, size - sizeof *standing);
 }

@@ -1,6 +1,7 @@
 #include "store/runs.h"
 
 #include "base/show.h"
+#include "base/strlist.h"
 #include "store/ending.h"
 
 #include <inttypes.h>
@@ -27,17 +28,12 @@ char *run_name_key(const char *name)
 	return name && g_utf8_validate(name, -1, NULL) ? g_utf8_casefold(name, -1) : g_strdup(name);
 }
 
-/* Each name ends in a NUL. */
 static char **fields_at(Rows *rows, int column)
 {
 	if (sqlite3_column_type(rows, column) == SQLITE_NULL)
 		return NULL;
-	GPtrArray *fields = g_ptr_array_new();
 	const char *names = db_text_at(rows, column);
-	for (size_t at = 0; at < (size_t)sqlite3_column_bytes(rows, column); at += strlen(names + at) + 1)
-		g_ptr_array_add(fields, g_strdup(names + at));
-	g_ptr_array_add(fields, NULL);
-	return (char **)g_ptr_array_free(fields, false);
+	return strlist_split(names, (size_t)sqlite3_column_bytes(rows, column));
 }
 
 Run *run_load_within(Store *store, int64_t id)

@@ -1,5 +1,6 @@
 #include "work/arguments.h"
 
+#include "base/strlist.h"
 #include "work/interpreter.h"
 #include "work/script.h"
 
@@ -96,20 +97,15 @@ unsigned arguments_uses(const Arguments *arguments)
 	return arguments->uses;
 }
 
-static void append_word(GString *out, const char *word)
-{
-	g_string_append_len(out, word, (gssize)strlen(word) + 1);
-}
-
 void arguments_append_shell(GString *out, const char *script)
 {
 	/* Without the `--`, bash would read a script that begins with - or + as options. */
 	static const char bash[] = "bash\0-e\0-o\0pipefail\0-c";
 	g_string_append_len(out, bash, sizeof bash);
 	if (script[0] == '-' || script[0] == '+')
-		append_word(out, "--");
-	append_word(out, script);
-	append_word(out, SCRIPT_NAME);
+		strlist_add(out, "--");
+	strlist_add(out, script);
+	strlist_add(out, SCRIPT_NAME);
 }
 
 /* Of each record, `count` values from position `first`. */
@@ -117,10 +113,10 @@ static void append_records(const Values *values, size_t first, size_t count, GSt
 {
 	const char *record = values->binding->records;
 	for (size_t i = 0; i < values->binding->count; i++) {
-		const char *start = record_value(record, first);
-		const char *end = record_value(start, count);
+		const char *start = strlist_skip(record, first);
+		const char *end = strlist_skip(start, count);
 		g_string_append_len(out, start, end - start);
-		record = record_value(end, values->glossary->record_length - first - count);
+		record = strlist_skip(end, values->glossary->record_length - first - count);
 	}
 }
 
@@ -128,7 +124,7 @@ static void append_elements(const Arguments *arguments, const Values *values, GS
 {
 	const Scope *scope = values->glossary->scope;
 	if (arguments->zero != ZERO_NOTHING)
-		append_word(out, arguments->zero == ZERO_ELEMENT ? values->binding->records : SCRIPT_NAME);
+		strlist_add(out, arguments->zero == ZERO_ELEMENT ? values->binding->records : SCRIPT_NAME);
 	append_records(values, scope_is_crossed(scope) ? 1 : 0, scope->options->dimensions->len, out);
 }
 

@@ -7,7 +7,7 @@ typedef struct {
 	char *name;
 	char *variable;  /* NULL for a field whose name has no ASCII letter or digit, or would give another's
 			  */
-	size_t position; /* of a field, for record_value */
+	size_t position; /* of a field, among its record's strings */
 	bool is_parameter;
 	const struct Template *value; /* of a parameter, once that has been parsed */
 } Term;

@@ -1,7 +1,5 @@
 #include "work/scope.h"
 
-#include <string.h>
-
 int64_t scope_share_count(const Scope *scope)
 {
 	return scope->options->children + (scope->options->main_works ? 1 : 0);
@@ -20,11 +18,4 @@ bool scope_is_by_element(const Scope *scope)
 bool scope_is_crossed(const Scope *scope)
 {
 	return scope->options->dimensions->len > 1;
-}
-
-const char *record_value(const char *record, size_t position)
-{
-	for (; position > 0; position--)
-		record += strlen(record) + 1;
-	return record;
 }

@@ -29,6 +29,3 @@ int64_t scope_share_index(const Scope *scope, int thread);
 bool scope_is_by_element(const Scope *scope);
 /* Whether an element is a tuple. */
 bool scope_is_crossed(const Scope *scope);
-
-/* A record's text at position 0, and its fields from 1. One past the last field is the next record. */
-const char *record_value(const char *record, size_t position);

@@ -1,5 +1,6 @@
 #include "work/value.h"
 
+#include "base/strlist.h"
 #include "work/excerpt.h"
 #include "work/path.h"
 
@@ -35,7 +36,7 @@ static bool append_joined(const Values *values, GString *out, GError **error)
 					 "--join",
 					 element, shown);
 		}
-		record = record_value(record, values->glossary->record_length);
+		record = strlist_skip(record, values->glossary->record_length);
 	}
 	return true;
 }
@@ -72,7 +73,7 @@ bool value_append(const Values *values, const Placeholder *placeholder, GString 
 		path_append_base_stem(out, binding->records);
 		break;
 	case PLACEHOLDER_FIELD:
-		g_string_append(out, record_value(binding->records, placeholder->term->position));
+		g_string_append(out, strlist_skip(binding->records, placeholder->term->position));
 		break;
 	case PLACEHOLDER_ELEMENTS:
 		return append_joined(values, out, error);

@@ -1,11 +1,12 @@
 #include "work/variables.h"
 
+#include "base/strlist.h"
 #include "work/value.h"
 
 static void append_text(GString *out, const char *name, const char *text)
 {
 	g_string_append_c(g_string_append(out, name), '=');
-	g_string_append_c(g_string_append(out, text), '\0');
+	strlist_add(out, text);
 }
 
 static void append_number(GString *out, const char *name, int64_t number)
@@ -39,7 +40,7 @@ static void append_record(GString *out, const Glossary *glossary, const char *va
 	const char *previous = NULL;
 	for (guint i = 0; i < glossary->fields->len; i++) {
 		const Term *field = glossary->fields->pdata[i];
-		value = record_value(value, field->position - position);
+		value = strlist_skip(value, field->position - position);
 		position = field->position;
 		/* The element's two names, its dimension's and its column's, may come to one variable. */
 		if (field->variable && g_strcmp0(field->variable, previous) != 0)

@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include "base/strlist.h"
+
 #include <string.h>
 
 int fixture_set_up(void **state)
@@ -42,7 +44,7 @@ void fixture_records(Fixture *fixture, size_t count, char *const *strings)
 {
 	g_string_truncate(fixture->records, 0);
 	for (; *strings; strings++)
-		g_string_append_len(fixture->records, *strings, (gssize)strlen(*strings) + 1);
+		strlist_add(fixture->records, *strings);
 	fixture->binding.records = fixture->records->str;
 	fixture->binding.count = count;
 }
@@ -127,7 +129,7 @@ const char *fixture_variable(const Fixture *fixture, const char *name)
 {
 	const GString *variables = fixture->command.variables;
 	const char *value = NULL;
-	for (const char *at = variables->str; at < variables->str + variables->len; at += strlen(at) + 1) {
+	strlist_foreach (variables, at) {
 		if (g_str_has_prefix(at, name) && at[strlen(name)] == '=') {
 			assert_null(value);
 			value = at + strlen(name) + 1;

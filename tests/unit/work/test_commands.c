@@ -1,3 +1,4 @@
+#include "base/strlist.h"
 #include "fixture.h"
 
 #include <string.h>
@@ -197,7 +198,7 @@ static void an_outer_task_leaves_no_variables(void **state)
 	f->binding.share_file = "/shares/1";
 	assert_string_equal(fixture_command(f), "load|North");
 	const GString *variables = f->command.variables;
-	for (const char *at = variables->str; at < variables->str + variables->len; at += strlen(at) + 1) {
+	strlist_foreach (variables, at) {
 		g_autofree char *name = g_strndup(at, strcspn(at, "="));
 		g_setenv(name, "stale", TRUE);
 	}
