@@ -1,5 +1,6 @@
 #include "dimension/cross.h"
 
+#include "base/name.h"
 #include "dimension/records.h"
 #include "dimension/refusal.h"
 

@@ -1,5 +1,6 @@
 #include "dimension/dimension.h"
 
+#include "base/name.h"
 #include "dimension/cross.h"
 #include "dimension/export.h"
 #include "dimension/input.h"

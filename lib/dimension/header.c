@@ -1,5 +1,6 @@
 #include "dimension/header.h"
 
+#include "base/name.h"
 #include "dimension/directive.h"
 #include "dimension/refusal.h"
 
@@ -208,7 +209,7 @@ static bool check_names(const Header *header, const char *origin, GError **error
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	for (char **name = header->names; *name; name++)
-		if (**name && !g_hash_table_add(seen, g_utf8_casefold(*name, -1)))
+		if (**name && !g_hash_table_add(seen, name_fold(*name)))
 			return refuse(error, origin, header->line,
 				      "two columns are called \"%.80s\"; rename one", *name);
 	return true;

@@ -1,3 +1,4 @@
+#include "base/name.h"
 #include "dimension/records.h"
 #include "dimension/refusal.h"
 

@@ -1,5 +1,7 @@
 #include "dimension/span.h"
 
+#include "base/name.h"
+
 #include <string.h>
 
 Span span_of(const char *text)
@@ -43,19 +45,6 @@ Span span_trim(Span span)
 	return span;
 }
 
-bool name_equal(const char *a, const char *b)
-{
-	for (; g_ascii_tolower(*a) == g_ascii_tolower(*b) && (guchar)*a < 0x80; a++, b++)
-		if (!*a)
-			return true;
-	if (((guchar)*a < 0x80 && (guchar)*b < 0x80) || !g_utf8_validate(a, -1, NULL) ||
-	    !g_utf8_validate(b, -1, NULL))
-		return strcmp(a, b) == 0;
-	g_autofree char *folded_a = g_utf8_casefold(a, -1);
-	g_autofree char *folded_b = g_utf8_casefold(b, -1);
-	return strcmp(folded_a, folded_b) == 0;
-}
-
 bool span_is_name(Span span, const char *name)
 {
 	if (span.length == 0)
@@ -68,7 +57,7 @@ bool span_is_name(Span span, const char *name)
 
 char *tm1_name_fold(const char *name)
 {
-	char *folded = g_utf8_validate(name, -1, NULL) ? g_utf8_casefold(name, -1) : g_strdup(name);
+	char *folded = name_fold(name);
 	char *out = folded;
 	for (const char *in = folded; *in; in++)
 		if (*in != ' ')

@@ -18,8 +18,6 @@ Span span_of_line(const char *text);
 const char *skip_byte_order_mark(const char *at, const char *end);
 /* Without white space, no-break spaces and byte-order marks at either end. */
 Span span_trim(Span span);
-/* Whether two names differ in letter case at most. */
-bool name_equal(const char *a, const char *b);
 bool span_is_name(Span span, const char *name);
 /* The same text for all that TM1 takes for one name: it ignores letter case and spaces. The caller frees it.
  */

@@ -1,5 +1,6 @@
 #include "dimension/stream.h"
 
+#include "base/name.h"
 #include "dimension/directive.h"
 #include "dimension/refusal.h"
 #include "dimension/span.h"

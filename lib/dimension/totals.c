@@ -1,5 +1,6 @@
 #include "dimension/totals.h"
 
+#include "base/name.h"
 #include "dimension/number.h"
 #include "dimension/records.h"
 #include "dimension/refusal.h"

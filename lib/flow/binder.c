@@ -1,6 +1,7 @@
 #include "flow/binder.h"
 
 #include "base/json.h"
+#include "base/name.h"
 #include "work/excerpt.h"
 #include "work/members.h"
 #include "work/parameters.h"
@@ -105,12 +106,9 @@ void binder_free(Binder *binder)
 /* The place in `pairs` of the one with that name, which its value follows, or NULL. */
 static char **find_pair(const GPtrArray *pairs, const char *name)
 {
-	g_autofree char *wanted = pairs->len ? name_fold(name) : NULL;
-	for (guint i = 0; i < pairs->len; i += 2) {
-		g_autofree char *folded = name_fold(pairs->pdata[i]);
-		if (g_str_equal(folded, wanted))
+	for (guint i = 0; i < pairs->len; i += 2)
+		if (name_equal(pairs->pdata[i], name))
 			return (char **)&pairs->pdata[i];
-	}
 	return NULL;
 }
 

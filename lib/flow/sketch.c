@@ -1,5 +1,6 @@
 /* The part of readers.h that knows a task's fields. */
 #include "base/duration.h"
+#include "base/name.h"
 #include "flow/readers.h"
 #include "flow/slip.h"
 #include "flow/words.h"
@@ -245,7 +246,7 @@ static bool check_parameter(const Sketch *sketch, const TaskParameter *parameter
 			    GError **error)
 {
 	const Definition *definition = &sketch->definition;
-	if (!g_hash_table_add(seen, g_utf8_casefold(parameter->name, -1)))
+	if (!g_hash_table_add(seen, name_fold(parameter->name)))
 		return error_set(error, ERROR_INPUT, "it is given twice");
 	if (definition->kind == KIND_CHORE)
 		return error_set(error, ERROR_INPUT, "a chore takes no parameters");

@@ -1,5 +1,6 @@
 #include "flow/stages.h"
 
+#include "base/name.h"
 #include "flow/json_head.h"
 #include "flow/slip.h"
 #include "work/excerpt.h"
@@ -19,7 +20,7 @@ typedef struct {
 /* Like TM1's own names, a stage's ignores letter case. NULL if no task is in it. */
 static Stage *find_stage(GHashTable *stages, const char *name)
 {
-	g_autofree char *key = g_utf8_casefold(name, -1);
+	g_autofree char *key = name_fold(name);
 	return g_hash_table_lookup(stages, key);
 }
 
@@ -32,7 +33,7 @@ static GHashTable *gather_stages(const Flow *flow)
 			continue;
 		Stage *stage = g_new0(Stage, 1);
 		stage->name = name;
-		g_hash_table_insert(stages, g_utf8_casefold(name, -1), stage);
+		g_hash_table_insert(stages, name_fold(name), stage);
 	}
 	return stages;
 }

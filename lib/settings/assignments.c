@@ -1,5 +1,7 @@
 #include "settings/assignments.h"
 
+#include "base/name.h"
+
 Assignments *assignments_new(void)
 {
 	Assignments *assignments = g_new(Assignments, 1);
@@ -57,7 +59,7 @@ void assignments_impose(Assignments *assignments, const Option *option, const ch
 
 void assignments_admit_run(Assignments *assignments, const char *name)
 {
-	g_autofree char *run = g_utf8_casefold(name, -1);
+	g_autofree char *run = name_fold(name);
 	for (guint i = 0; i < assignments->all->len; i++) {
 		const Assignment *assignment = assignments->all->pdata[i];
 		if (g_strcmp0(assignment->place.run, run) == 0)
@@ -67,7 +69,7 @@ void assignments_admit_run(Assignments *assignments, const char *name)
 
 const Assignment *assignments_for_run(const Assignments *assignments, const Option *option, const char *name)
 {
-	g_autofree char *run = name ? g_utf8_casefold(name, -1) : NULL;
+	g_autofree char *run = name_fold(name);
 	const Assignment *winner = NULL;
 	for (guint i = 0; i < assignments->all->len; i++) {
 		const Assignment *said = assignments->all->pdata[i];

@@ -1,5 +1,6 @@
 #include "settings/dimensions.h"
 
+#include "base/name.h"
 #include "settings/assignments.h"
 
 #define MOST_DIMENSIONS 64
@@ -50,16 +51,9 @@ static bool describe(DimensionSpec *spec, GHashTable *given, const Assignment *s
 	return true;
 }
 
-static bool same_name(const char *a, const char *b)
-{
-	g_autofree char *folded_a = g_utf8_casefold(a, -1);
-	g_autofree char *folded_b = g_utf8_casefold(b, -1);
-	return g_str_equal(folded_a, folded_b);
-}
-
 static bool check_pair(const DimensionSpec *earlier, const DimensionSpec *later, GError **error)
 {
-	if (same_name(earlier->name, later->name))
+	if (name_equal(earlier->name, later->name))
 		return error_set(error, ERROR_INPUT, "two dimensions are called \"%s\"", later->name);
 	if (spec_is_from_stdin(earlier) && spec_is_from_stdin(later))
 		return error_set(

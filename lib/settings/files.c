@@ -1,5 +1,6 @@
 #include "settings/files.h"
 
+#include "base/name.h"
 #include "settings/ini.h"
 #include "settings/spelling.h"
 
@@ -68,7 +69,7 @@ static bool open_section(SettingsFile *file, const char *section, GError **error
 	Value unused;
 	if (!value_parse(option_find("name"), name, &unused, error))
 		return false;
-	file->run = g_utf8_casefold(name, -1);
+	file->run = name_fold(name);
 	return true;
 }
 

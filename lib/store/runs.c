@@ -1,5 +1,6 @@
 #include "store/runs.h"
 
+#include "base/name.h"
 #include "base/show.h"
 #include "base/strlist.h"
 #include "store/ending.h"
@@ -25,7 +26,7 @@ void run_free(Run *run)
 
 char *run_name_key(const char *name)
 {
-	return name && g_utf8_validate(name, -1, NULL) ? g_utf8_casefold(name, -1) : g_strdup(name);
+	return name && g_utf8_validate(name, -1, NULL) ? name_fold(name) : g_strdup(name);
 }
 
 static char **fields_at(Rows *rows, int column)

@@ -1,13 +1,9 @@
 #include "work/glossary.h"
 
+#include "base/name.h"
 #include "work/excerpt.h"
 
 #include <string.h>
-
-char *name_fold(const char *name)
-{
-	return g_utf8_validate(name, -1, NULL) ? g_utf8_casefold(name, -1) : g_strdup(name);
-}
 
 char *name_to_variable(const char *prefix, const char *name)
 {

@@ -34,7 +34,5 @@ void glossary_add(Glossary *glossary, const Term *term);
 void glossary_free(Glossary *glossary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Glossary, glossary_free)
 
-/* The form in which names are compared. The caller frees it. */
-char *name_fold(const char *name);
 /* The prefix, then the name in capitals with `_` for any other character. The caller frees it. */
 char *name_to_variable(const char *prefix, const char *name);

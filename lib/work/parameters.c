@@ -1,6 +1,7 @@
 #include "work/parameters.h"
 
 #include "base/json.h"
+#include "base/name.h"
 #include "work/excerpt.h"
 #include "work/members.h"
 
@@ -37,13 +38,6 @@ static bool blame(const char *name, GError **error)
 	return false;
 }
 
-static bool is_same_name(const char *one, const char *other)
-{
-	g_autofree char *one_folded = name_fold(one);
-	g_autofree char *other_folded = name_fold(other);
-	return g_str_equal(one_folded, other_folded);
-}
-
 /* A member that -p overrides keeps its spelling, which is the one that readers of PARTRUN_PARAMS look for. */
 static bool add(Parameters *parameters, const char *name, const char *written, const char *json,
 		GError **error)
@@ -52,7 +46,7 @@ static bool add(Parameters *parameters, const char *name, const char *written, c
 		return error_set(error, ERROR_INPUT, "its name is %s", *name ? "not UTF-8" : "empty");
 	g_autofree char *variable = name_to_variable("PARTRUN_PARAM_", name);
 	Parameter *earlier = g_hash_table_lookup(parameters->by_variable, variable);
-	if (earlier && !(earlier->json && !json && is_same_name(earlier->term.name, name))) {
+	if (earlier && !(earlier->json && !json && name_equal(earlier->term.name, name))) {
 		g_autofree char *other = excerpt_new(earlier->term.name);
 		return error_set(error, ERROR_INPUT, "%s is already set by the parameter \"%s\"", variable,
 				 other);
@@ -98,7 +92,7 @@ static bool add_assignment(Parameters *parameters, const char *assignment, GErro
 static bool only_repeats(const Parameter *parameter, const Term *field)
 {
 	g_autofree char *placeholder = g_strdup_printf("{%s}", field->name);
-	return !parameter->json && (is_same_name(parameter->written, placeholder) ||
+	return !parameter->json && (name_equal(parameter->written, placeholder) ||
 				    (field->position == 0 && g_str_equal(parameter->written, "{}")));
 }
 
