@@ -1,5 +1,6 @@
 #include "verbs.h"
 
+#include "base/signals.h"
 #include "present/plan.h"
 #include "runner/runner.h"
 
@@ -27,22 +28,16 @@ static void give_up_waiting(int signal G_GNUC_UNUSED)
 /* So that a shell's loop sees how it ended, and stops too. */
 static void die_by_last_signal(int alarm G_GNUC_UNUSED)
 {
-	sigset_t only;
-	sigemptyset(&only);
-	sigaddset(&only, last_signal);
 	signal(last_signal, SIG_DFL);
-	sigprocmask(SIG_UNBLOCK, &only, NULL);
+	signals_mask_one(SIG_UNBLOCK, last_signal);
 	raise(last_signal);
 }
 
 /* With 0 there is none. */
 static void set_alarm(int64_t ms, void (*handler)(int))
 {
-	sigset_t alarm;
-	sigemptyset(&alarm);
-	sigaddset(&alarm, SIGALRM);
 	signal(SIGALRM, handler);
-	sigprocmask(SIG_UNBLOCK, &alarm, NULL);
+	signals_mask_one(SIG_UNBLOCK, SIGALRM);
 	setitimer(ITIMER_REAL, &(struct itimerval){ .it_value = { ms / 1000, ms % 1000 * 1000 } }, NULL);
 }
 

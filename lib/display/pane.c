@@ -1,6 +1,7 @@
 #include "display/pane.h"
 
 #include "base/show.h"
+#include "base/signals.h"
 #include "display/pipeline.h"
 
 #include <errno.h>
@@ -60,20 +61,9 @@ static void acquire(void)
 		poll(NULL, 0, 1);
 }
 
-/* Returns the mask as it was. */
-static sigset_t mask_stop(int how)
-{
-	sigset_t stop;
-	sigset_t before;
-	sigemptyset(&stop);
-	sigaddset(&stop, SIGTSTP);
-	pthread_sigmask(how, &stop, &before);
-	return before;
-}
-
 static sigset_t enter(void)
 {
-	sigset_t before = mask_stop(SIG_BLOCK);
+	sigset_t before = signals_mask_one(SIG_BLOCK, SIGTSTP);
 	acquire();
 	return before;
 }
@@ -115,7 +105,7 @@ static void stop_cleanly(int signal)
 	acquire();
 	if (the_pane)
 		erase(the_pane);
-	mask_stop(SIG_UNBLOCK);
+	signals_mask_one(SIG_UNBLOCK, SIGTSTP);
 	raise(signal);
 	if (the_pane) {
 		/* The shell has moved the cursor since. */

@@ -1,5 +1,7 @@
 #include "loop/shuttle.h"
 
+#include "base/signals.h"
+
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -37,10 +39,7 @@ static void ignore(int signal G_GNUC_UNUSED)
 static void *serve(void *context)
 {
 	Shuttle *shuttle = context;
-	sigset_t recall;
-	sigemptyset(&recall);
-	sigaddset(&recall, RECALL_SIGNAL);
-	pthread_sigmask(SIG_UNBLOCK, &recall, NULL);
+	signals_mask_one(SIG_UNBLOCK, RECALL_SIGNAL);
 
 	for (;;) {
 		pthread_mutex_lock(&shuttle->mutex);
