@@ -1,5 +1,6 @@
 #include "verbs.h"
 
+#include "base/show.h"
 #include "store/prune.h"
 
 #include <inttypes.h>
@@ -38,7 +39,7 @@ static void report(const Options *options, const Pruning *pruning)
 		print_json(record);
 		return;
 	}
-	printf("%s %u run%s", options->dry_run ? "would delete" : "deleted", count, count == 1 ? "" : "s");
+	printf("%s %u run%s", options->dry_run ? "would delete" : "deleted", count, show_plural(count));
 	if (pruning->spared)
 		printf("; spared %" PRId64 " unfinished (partrun prune RUN deletes one)", pruning->spared);
 	if (count == 0 && !options->keep.age_ms && !options->keep.runs)

@@ -54,6 +54,14 @@ bool json_append_string(GString *out, const char *text)
 	return true;
 }
 
+void json_append_text(GString *out, const char *text)
+{
+	if (json_append_string(out, text))
+		return;
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	json_append_string(out, valid);
+}
+
 /* Jansson takes only whole strings, and a body may be larger than memory. */
 void json_append_escaped(GString *out, const char *bytes, size_t size)
 {

@@ -21,5 +21,7 @@ gint64 json_number_at(const json_t *object, const char *key);
 void json_append(GString *out, const json_t *value);
 /* Appends the text as a string in quotes. Fails, appending nothing, unless it is UTF-8. */
 bool json_append_string(GString *out, const char *text);
+/* The same, but invalid UTF-8 becomes U+FFFD. */
+void json_append_text(GString *out, const char *text);
 /* Appends what stands between the quotes for these bytes, which may be any part of a UTF-8 text. */
 void json_append_escaped(GString *out, const char *bytes, size_t size);

@@ -167,6 +167,11 @@ void show_number(GString *out, guint64 number)
 	append_amount(out, number, 1, NULL);
 }
 
+const char *show_plural(gint64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
 void show_span(GString *out, gint64 microseconds)
 {
 	guint64 ms = (guint64)MAX(microseconds, 0) / 1000;

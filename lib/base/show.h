@@ -22,6 +22,8 @@ size_t show_fitting(const char *shown, size_t width);
 void show_word(GString *out, const char *word);
 
 void show_number(GString *out, guint64 number);
+/* The ending of a noun that follows this count. */
+const char *show_plural(gint64 count);
 /* Appends a span of time, rounded: 12ms, 3.2s, 4m05s, 2h10m. */
 void show_span(GString *out, gint64 microseconds);
 

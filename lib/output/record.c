@@ -10,24 +10,16 @@ enum {
 	PIECE_SIZE = 64 * 1024,
 };
 
-static void append_text(GString *out, const char *text)
-{
-	if (json_append_string(out, text))
-		return;
-	g_autofree char *valid = g_utf8_make_valid(text, -1);
-	json_append_string(out, valid);
-}
-
 char *record_head(const Task *task)
 {
 	GString *head = g_string_new("{\"element\":");
-	append_text(head, task->records);
+	json_append_text(head, task->records);
 	char status[sizeof "-2147483648"] = "null";
 	if (task->exit_code >= FIRST_STATUS)
 		g_snprintf(status, sizeof status, "%d", task->exit_code);
 	g_string_append(g_string_append(head, ",\"status\":"), status);
 	if (task->cause)
-		append_text(g_string_append(head, ",\"error\":"), task->cause);
+		json_append_text(g_string_append(head, ",\"error\":"), task->cause);
 	return g_string_free(head, false);
 }
 

@@ -58,7 +58,7 @@ static void put_comment(Rehearsal *rehearsal, const Entry *entry)
 	else
 		g_string_printf(line, "# thread %d", entry->thread);
 	if (entry->count > 0)
-		g_string_append_printf(line, ": %zu element%s", entry->count, entry->count == 1 ? "" : "s");
+		g_string_append_printf(line, ": %zu element%s", entry->count, show_plural(entry->count));
 	if (entry->count > 0 && rehearsal->weight)
 		g_string_append_printf(line, ", weight %.15g", *rehearsal->weight);
 	if (entry->earlier.run)

@@ -179,8 +179,8 @@ static void append_dealt(GString *out, const json_t *response)
 		int64_t rows = json_number_at(thread, "rows");
 		int64_t bytes = json_number_at(thread, "bytes");
 		g_string_append_printf(out, "thread %" PRId64 ": %" PRId64 " row%s, %" PRId64 " byte%s\n",
-				       json_number_at(thread, "thread"), rows, rows == 1 ? "" : "s", bytes,
-				       bytes == 1 ? "" : "s");
+				       json_number_at(thread, "thread"), rows, show_plural(rows), bytes,
+				       show_plural(bytes));
 	}
 }
 

@@ -115,8 +115,7 @@ static void end_field(Sheet *sheet)
 
 static void append_json_string(GString *out, const char *text, GString *scratch)
 {
-	g_autofree char *repaired = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
-	json_append_string(g_string_truncate(scratch, 0), repaired ? repaired : text);
+	json_append_text(g_string_truncate(scratch, 0), text);
 	show_json(out, scratch->str, scratch->len);
 }
 

@@ -54,7 +54,7 @@ Figure figure_counted(int64_t count, const char *noun)
 {
 	Figure figure;
 	g_snprintf(figure.text, sizeof figure.text, "%s %s%s", figure_count(count).text, noun,
-		   count == 1 ? "" : "s");
+		   show_plural(count));
 	return figure;
 }
 

@@ -74,7 +74,7 @@ static char *summarise(const Census *census)
 {
 	GString *summary = g_string_new(NULL);
 	g_string_printf(summary, "%" PRId64 " of %" PRId64 " task%s completed",
-			census->by_state[TASK_COMPLETED], census->total, census->total == 1 ? "" : "s");
+			census->by_state[TASK_COMPLETED], census->total, show_plural(census->total));
 	if (census->done_earlier)
 		g_string_append_printf(summary, ", %" PRId64 " done earlier", census->done_earlier);
 	for (TaskState state = 0; state < TASK_STATES; state++) {
