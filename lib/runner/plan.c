@@ -94,7 +94,7 @@ char plan_separator(const Options *options)
 
 Binding plan_binding(const Plan *plan, const Entry *entry)
 {
-	int first_thread = plan->scope.options->main_works ? 0 : 1;
+	int first_thread = options_first_thread(plan->scope.options);
 	return (Binding){
 		.task = entry->number,
 		.attempt = 1,

@@ -17,7 +17,7 @@ enum {
 
 static int threads_at_once(Runner *runner)
 {
-	int workers = (int)scope_share_count(&runner->plan->scope);
+	int workers = options_working_threads(runner->options);
 	/* A child of `pipe` that had to wait for another's end would hold up the stream for good. */
 	int capacity = runner->options->verb == VERB_PIPE ? workers : surroundings_capacity(runner->options);
 	if (capacity < workers && (capacity < runner->run->task_count || runner->plan->streams))
@@ -32,8 +32,8 @@ static Policy policy_of(Runner *runner)
 {
 	const Options *options = runner->options;
 	return (Policy){
-		.first_thread = options->main_works ? 0 : 1,
-		.threads = (int)scope_share_count(&runner->plan->scope),
+		.first_thread = options_first_thread(options),
+		.threads = options_working_threads(options),
 		.at_once = threads_at_once(runner),
 		.initiation_us = options->initiation_timeout_ms * G_TIME_SPAN_MILLISECOND,
 		.execution_us = options->execution_timeout_ms * G_TIME_SPAN_MILLISECOND,

@@ -189,6 +189,16 @@ bool options_have_workers(const Options *options)
 	return options->persistent || options->call;
 }
 
+int options_first_thread(const Options *options)
+{
+	return options->main_works ? 0 : 1;
+}
+
+int options_working_threads(const Options *options)
+{
+	return (int)options->children + 1 - options_first_thread(options);
+}
+
 Keep options_keep_for(const Options *options, const char *name)
 {
 	return assignments_for_run(options->assignments, option_find("keep"), name)->value.keep;

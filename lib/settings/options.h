@@ -199,6 +199,10 @@ bool options_by_element(const Options *options);
 /* Whether a thread keeps one process for all its tasks. */
 bool options_have_workers(const Options *options);
 
+/* The lowest thread that works, and how many do. */
+int options_first_thread(const Options *options);
+int options_working_threads(const Options *options);
+
 /* A setting for a message, such as "execution_timeout = 30s, from nightly.ini:4". The caller frees it. */
 char *options_cite(const Options *options, const char *key);
 

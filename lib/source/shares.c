@@ -13,8 +13,8 @@ static void add_share(Manifest *manifest, int thread, const GString *records, si
 bool shares_add(Manifest *manifest, const Options *options, const ElementList *list, Ledger *ledger,
 		GArray *weights, GError **error)
 {
-	int first_thread = options->main_works ? 0 : 1;
-	size_t workers = (size_t)options->children + options->main_works;
+	int first_thread = options_first_thread(options);
+	size_t workers = (size_t)options_working_threads(options);
 	g_autoptr(Allocation) allocation = NULL;
 	if (list && !(allocation = allocation_new(list, workers, options->allocate, options->by,
 						  options->weight, error)))

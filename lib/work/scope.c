@@ -2,12 +2,12 @@
 
 int64_t scope_share_count(const Scope *scope)
 {
-	return scope->options->children + (scope->options->main_works ? 1 : 0);
+	return options_working_threads(scope->options);
 }
 
 int64_t scope_share_index(const Scope *scope, int thread)
 {
-	return thread - (scope->options->main_works ? 0 : 1);
+	return thread - options_first_thread(scope->options);
 }
 
 bool scope_is_by_element(const Scope *scope)
