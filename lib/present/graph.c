@@ -2,7 +2,6 @@
 
 #include "base/duration.h"
 #include "base/show.h"
-#include "base/strlist.h"
 #include "flow/binder.h"
 #include "flow/roster.h"
 #include "flow/schedule.h"
@@ -34,11 +33,6 @@ typedef struct {
 	const char *path;
 } Shown;
 
-static bool is_done(const Entry *entry)
-{
-	return entry->earlier.run && !entry->earlier.in_doubt;
-}
-
 static json_t *predecessors_as_json(const Dag *dag, guint task)
 {
 	g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
@@ -51,14 +45,6 @@ static json_t *predecessors_as_json(const Dag *dag, guint task)
 				json_array_append_new(ids, json_from_text(dag_id(dag, tasks.at[i])));
 	}
 	return ids;
-}
-
-static json_t *words_as_json(const GString *words)
-{
-	json_t *list = json_array();
-	strlist_foreach (words, at)
-		json_array_append_new(list, json_from_text(at));
-	return list;
 }
 
 static json_t *pairs_as_json(const GPtrArray *pairs)
@@ -82,9 +68,12 @@ static void put_json(Rehearsal *rehearsal, const Shown *shown)
 			  json_from_text(shown->call->process), "chore", json_from_text(shown->call->chore),
 			  "parameters",
 			  shown->call->parameters ? pairs_as_json(shown->call->parameters) : json_null(),
-			  "command", definition_is_local(task) ? words_as_json(shown->words) : json_null(),
+			  "command",
+			  definition_is_local(task)
+				  ? sheet_json_strings(shown->words->str, shown->words->len, 1)
+				  : json_null(),
 			  "output_file", json_from_text(shown->path), "done_in_run",
-			  sheet_json_number(is_done(entry) ? entry->earlier.run : -1)));
+			  sheet_json_number(entry_is_done(entry) ? entry->earlier.run : -1)));
 }
 
 static void append_text(GString *line, const char *before, const char *text)
@@ -109,7 +98,7 @@ static void put_comment(Rehearsal *rehearsal, const Shown *shown)
 		g_string_append(line, "; its set is empty");
 	if (shown->entry->earlier.run)
 		g_string_append_printf(line, "; %s in run %" PRId64,
-				       is_done(shown->entry) ? "done" : "perhaps done",
+				       entry_is_done(shown->entry) ? "done" : "perhaps done",
 				       shown->entry->earlier.run);
 	sheet_put_line(&rehearsal->sheet);
 }
@@ -138,13 +127,11 @@ static void put_text(Rehearsal *rehearsal, const Shown *shown)
 	}
 	put_comment(rehearsal, shown);
 	if (shown->definition->kind == KIND_NOTHING ||
-	    (shown->entry->earlier.run && (is_done(shown->entry) || !shown->call->safe_retry)))
+	    (shown->entry->earlier.run && (entry_is_done(shown->entry) || !shown->call->safe_retry)))
 		return;
 	if (shown->call->instance)
 		append_call(sheet->line, shown->call);
-	const GString *words = shown->words;
-	strlist_foreach (words, at)
-		show_word(g_string_append(sheet->line, at > words->str ? " " : ""), at);
+	sheet_append_words(sheet->line, shown->words->str, shown->words->len, 1);
 	if (shown->path)
 		show_word(g_string_append(sheet->line, " > "), shown->path);
 	sheet_put_line(sheet);

@@ -18,19 +18,6 @@ typedef struct {
 	const double *weight; /* NULL if nothing was weighed */
 } Rehearsal;
 
-static json_t *strings_as_json(const char *strings, size_t size, size_t stride)
-{
-	json_t *list = json_array();
-	for (const char *at = strings; at < strings + size; at = strlist_skip(at, stride))
-		json_array_append_new(list, json_from_text(at));
-	return list;
-}
-
-static bool is_done(const Entry *entry)
-{
-	return entry->earlier.run && !entry->earlier.in_doubt;
-}
-
 static void put_json(Rehearsal *rehearsal, const Entry *entry)
 {
 	const GString *arguments = rehearsal->command.arguments;
@@ -38,16 +25,10 @@ static void put_json(Rehearsal *rehearsal, const Entry *entry)
 		       json_pack("{sI so sI so so so so so}", "task", (json_int_t)entry->number, "thread",
 				 sheet_json_number(entry->thread), "size", (json_int_t)entry->count, "weight",
 				 rehearsal->weight ? json_real(*rehearsal->weight) : json_null(), "elements",
-				 strings_as_json(entry->records, entry->size, rehearsal->width), "command",
-				 strings_as_json(arguments->str, arguments->len, 1), "output_file",
+				 sheet_json_strings(entry->records, entry->size, rehearsal->width), "command",
+				 sheet_json_strings(arguments->str, arguments->len, 1), "output_file",
 				 json_from_text(rehearsal->path), "done_in_run",
-				 sheet_json_number(is_done(entry) ? entry->earlier.run : -1)));
-}
-
-static void append_words(GString *line, const char *strings, size_t size, size_t stride)
-{
-	for (const char *at = strings; at < strings + size; at = strlist_skip(at, stride))
-		show_word(g_string_append(line, at > strings ? " " : ""), at);
+				 sheet_json_number(entry_is_done(entry) ? entry->earlier.run : -1)));
 }
 
 static void put_comment(Rehearsal *rehearsal, const Entry *entry)
@@ -62,10 +43,10 @@ static void put_comment(Rehearsal *rehearsal, const Entry *entry)
 	if (entry->count > 0 && rehearsal->weight)
 		g_string_append_printf(line, ", weight %.15g", *rehearsal->weight);
 	if (entry->earlier.run)
-		g_string_append_printf(line, ", %s in run %" PRId64, is_done(entry) ? "done" : "perhaps done",
-				       entry->earlier.run);
-	append_words(g_string_append(line, entry->count > 0 ? ": " : ""), entry->records, entry->size,
-		     rehearsal->width);
+		g_string_append_printf(line, ", %s in run %" PRId64,
+				       entry_is_done(entry) ? "done" : "perhaps done", entry->earlier.run);
+	sheet_append_words(g_string_append(line, entry->count > 0 ? ": " : ""), entry->records, entry->size,
+			   rehearsal->width);
 	if (rehearsal->path && rehearsal->plan->scope.options->persistent)
 		show_word(g_string_append(line, " > "), rehearsal->path);
 	sheet_put_line(&rehearsal->sheet);
@@ -82,7 +63,8 @@ static void put_text(Rehearsal *rehearsal, const Entry *entry)
 		put_comment(rehearsal, entry);
 	if (!starts)
 		return;
-	append_words(sheet->line, rehearsal->command.arguments->str, rehearsal->command.arguments->len, 1);
+	sheet_append_words(sheet->line, rehearsal->command.arguments->str, rehearsal->command.arguments->len,
+			   1);
 	if (rehearsal->path && !persistent)
 		show_word(g_string_append(sheet->line, " > "), rehearsal->path);
 	sheet_put_line(sheet);

@@ -1,6 +1,7 @@
 #include "present/sheet.h"
 
 #include "base/show.h"
+#include "base/strlist.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -167,4 +168,18 @@ void sheet_field_time(Sheet *sheet, gint64 ms)
 {
 	char text[TIMESTAMP_SIZE];
 	sheet_field_text(sheet, ms ? show_timestamp(text, ms) : NULL);
+}
+
+json_t *sheet_json_strings(const char *strings, size_t size, size_t stride)
+{
+	json_t *list = json_array();
+	for (const char *at = strings; at < strings + size; at = strlist_skip(at, stride))
+		json_array_append_new(list, json_from_text(at));
+	return list;
+}
+
+void sheet_append_words(GString *line, const char *strings, size_t size, size_t stride)
+{
+	for (const char *at = strings; at < strings + size; at = strlist_skip(at, stride))
+		show_word(g_string_append(line, at > strings ? " " : ""), at);
 }

@@ -43,6 +43,10 @@ void sheet_add_number(Sheet *sheet, gint64 number, size_t width);
 void sheet_add_span(Sheet *sheet, gint64 from, gint64 to, size_t width);
 json_t *sheet_json_number(gint64 number);
 
+/* The first of every `stride` strings of a strlist: as a JSON array, or as words for a shell. */
+json_t *sheet_json_strings(const char *strings, size_t size, size_t stride);
+void sheet_append_words(GString *line, const char *strings, size_t size, size_t stride);
+
 /* A sheet of records, in JSON or CSV. It borrows the fields' names, which end with NULL. */
 Sheet sheet_open_records(SheetFormat format, const char *const *names);
 /* Each gives the next field, and the last one writes the record. NULL, a number below 0 and the time 0 are

@@ -241,9 +241,8 @@ static bool inspect(const Entry *entry, void *context, GError **error)
 		g_checksum_update(inspection->shares, (const guchar *)head, -1);
 		g_checksum_update(inspection->shares, (const guchar *)entry->records, (gssize)entry->size);
 	}
-	bool is_done = entry->earlier.run && !entry->earlier.in_doubt;
-	return is_done || check_task(plan, entry, error) ? plan_claim_output(plan, entry, error)
-							 : blame(entry, error);
+	return entry_is_done(entry) || check_task(plan, entry, error) ? plan_claim_output(plan, entry, error)
+								      : blame(entry, error);
 }
 
 static bool check_key(Plan *plan, Run *run, Store *past, const char *shares, GError **error)

@@ -17,6 +17,12 @@ typedef struct {
 	Receipt earlier;
 } Entry;
 
+/* Whether an earlier run completed it, under the same --once key. */
+static inline bool entry_is_done(const Entry *entry)
+{
+	return entry->earlier.run && !entry->earlier.in_doubt;
+}
+
 /* Reads the page's entry at *offset, and moves that on. False at the end, or if the page is damaged. */
 bool page_next(GBytes *page, size_t *offset, Entry *entry);
 
