@@ -34,8 +34,7 @@ static void add_missing_row(const Entry *entry, void *context)
 static void add_missing_rows(Store *store, const Run *run, Stop stop)
 {
 	Db *db = &store->db;
-	bool is_all_done = store->written.run == run->id &&
-			   store->written.completions + store->written.done_earlier == run->task_count;
+	bool is_all_done = store_wrote_all_done(store, run->id, run->task_count);
 	int64_t missing =
 		is_all_done ? 0
 			    : run->task_count -

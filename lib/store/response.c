@@ -30,8 +30,7 @@ static Census take_census(Store *store, const Run *run, bool has_errors, bool is
 	Db *db = &store->db;
 	Census census = { .total = run->task_count };
 	/* Nothing takes a completion back without an error to say so. */
-	if (!has_errors && store->written.run == run->id &&
-	    store->written.completions + store->written.done_earlier == run->task_count) {
+	if (!has_errors && store_wrote_all_done(store, run->id, run->task_count)) {
 		census.by_state[TASK_COMPLETED] = store->written.completions;
 		census.by_state[TASK_SKIPPED] = census.done_earlier = store->written.done_earlier;
 		return census;

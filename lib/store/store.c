@@ -96,6 +96,12 @@ void store_close(Store *store)
 	g_free(store);
 }
 
+bool store_wrote_all_done(const Store *store, int64_t run, int64_t task_count)
+{
+	return store->written.run == run &&
+	       store->written.completions + store->written.done_earlier == task_count;
+}
+
 void store_lose_patience(Store *store)
 {
 	store->db.impatient = true;

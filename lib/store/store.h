@@ -32,6 +32,9 @@ Store *store_open_throwaway(GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
+/* Whether `written` accounts for all of so many tasks of that run, which spares counting its rows. */
+bool store_wrote_all_done(const Store *store, int64_t run, int64_t task_count);
+
 /* From now on a state that another process has locked is waited for only briefly. Any thread. */
 void store_lose_patience(Store *store);
 
