@@ -37,6 +37,12 @@ bool page_is_of(const Page *page, const char *verb)
 	return g_strcmp0(page->timeline->run->verb, verb) == 0;
 }
 
+int64_t page_count_tasks(const Page *page, TaskState state)
+{
+	int64_t count = json_number_at(json_object_get(page->response, "tasks"), task_state_name(state));
+	return count - (state == TASK_SKIPPED ? json_number_at(page->response, "done_earlier") : 0);
+}
+
 Figure figure_count(int64_t count)
 {
 	Figure digits;

@@ -31,6 +31,8 @@ void page_text(Page *page, const char *text, size_t length);
 void page_element(Page *page, int64_t task, size_t length);
 
 bool page_is_of(const Page *page, const char *verb);
+/* How many are in that state, without those that were done earlier. */
+int64_t page_count_tasks(const Page *page, TaskState state);
 
 /* A short text, which lives until the end of the full expression that made it. */
 typedef struct {
@@ -50,7 +52,7 @@ double percent_of(int64_t part, int64_t whole);
 void page_bar(Page *page, const char *class, int64_t from, int64_t to, int64_t whole);
 
 /* The sections. Each appends nothing where it has nothing to say. */
-void verdict_write(Page *page);
+void headline_write(Page *page);
 void failures_write(Page *page);
 void lanes_write(Page *page);
 void chain_write(Page *page);

@@ -40,7 +40,7 @@ static void write_head(Page *page)
 static void write_page(Page *page)
 {
 	write_head(page);
-	verdict_write(page);
+	headline_write(page);
 	failures_write(page);
 	lanes_write(page);
 	messages_write(page);
