@@ -43,8 +43,6 @@ char plan_separator(const Options *options);
 /* Reads the dimensions, and sets the run's fields, fingerprint, task count and end of input. `past` is the
  * store that earlier runs are in, or NULL. After a failure the run has no fields. */
 bool plan_make(Plan *plan, Run *run, Store *past, const Providers *providers, GError **error);
-/* Refuses other WORK than was done under the run's --once key. It needs no list. */
-bool plan_check_key(Plan *plan, Run *run, Store *past, GError **error);
 /* Takes the plan from a stored run that has fields. */
 bool plan_restore(Plan *plan, const Run *run, Store *store, GError **error);
 
@@ -54,5 +52,11 @@ Progress plan_progress(const Plan *plan, int64_t task);
 /* What the run's --process is for one attempt. */
 bool plan_tm1_call(Plan *plan, const Binding *binding, bool for_display, Tm1Call *call, GError **error);
 
+/* The checks of plan_make: of the WORK, as far as that needs no task, and then of each task in the manifest.
+ */
+bool plan_check_work(Plan *plan, GError **error);
+bool plan_check_tasks(Plan *plan, Run *run, Store *past, GError **error);
+/* Refuses other WORK than was done under the run's --once key. It needs no list. */
+bool plan_check_key(Plan *plan, Run *run, Store *past, GError **error);
 /* Refuses a task whose --output-file is another's. plan_make has done so unless the plan streams. */
 bool plan_claim_output(Plan *plan, const Entry *entry, GError **error);
