@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/name.h"
+#include "base/strlist.h"
 #include "work/excerpt.h"
 #include "work/members.h"
 #include "work/parameters.h"
@@ -192,8 +193,7 @@ bool binder_command(const Binder *binder, const Definition *task, const Binding 
 	g_autoptr(Work) work = work_new(&scope, error);
 	if (!work || !work_command(work, binding, for_display, command, error))
 		return false;
-	g_string_append(g_string_append(command->variables, "PARTRUN_ELEMENT="), task->name);
-	g_string_append_c(command->variables, '\0');
+	strlist_add(g_string_append(command->variables, "PARTRUN_ELEMENT="), task->name);
 	return true;
 }
 

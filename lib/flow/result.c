@@ -1,5 +1,7 @@
 #include "flow/result.h"
 
+#include "base/show.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -16,7 +18,7 @@ static void append_span(GString *row, int64_t us)
 {
 	int64_t days = us / G_TIME_SPAN_DAY;
 	if (days)
-		g_string_append_printf(row, "%" PRId64 " day%s, ", days, days == 1 ? "" : "s");
+		g_string_append_printf(row, "%" PRId64 " day%s, ", days, show_plural(days));
 	g_string_append_printf(row, "%d:%02d:%02d.%06d|", (int)(us % G_TIME_SPAN_DAY / G_TIME_SPAN_HOUR),
 			       (int)(us % G_TIME_SPAN_HOUR / G_TIME_SPAN_MINUTE),
 			       (int)(us % G_TIME_SPAN_MINUTE / G_TIME_SPAN_SECOND),

@@ -1,16 +1,10 @@
 #include "http/outgoing.h"
 
+#include "base/strlist.h"
 #include "http/status.h"
 #include "http/url.h"
 
 #include <string.h>
-
-/* The header after this one, or with NULL the first. NULL after the last. */
-static const char *next_header(const GString *all, const char *header)
-{
-	const char *next = header ? header + strlen(header) + 1 : all->str;
-	return next < all->str + all->len ? next : NULL;
-}
 
 void outgoing_init(Outgoing *outgoing)
 {
@@ -47,7 +41,7 @@ void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body)
 	g_string_assign(outgoing->method, request->method);
 	url_assign(outgoing->url, request->url->str);
 	g_string_truncate(outgoing->headers, 0);
-	for (const char *header = NULL; (header = next_header(request->headers, header));)
+	strlist_foreach (request->headers, header)
 		add_header(outgoing->headers, header);
 	g_bytes_unref(outgoing->body);
 	outgoing->body = body;
@@ -106,9 +100,9 @@ void outgoing_redirect(Outgoing *outgoing, int status, const char *url)
 	}
 	g_autoptr(GString) headers = g_steal_pointer(&outgoing->headers);
 	outgoing->headers = g_string_new(NULL);
-	for (const char *header = NULL; (header = next_header(headers, header));)
+	strlist_foreach (headers, header)
 		if (goes_along(header, same_origin, outgoing->body))
-			g_string_append_len(outgoing->headers, header, (gssize)strlen(header) + 1);
+			strlist_add(outgoing->headers, header);
 }
 
 static void list_header(GArray *list, const char *header)
@@ -119,7 +113,7 @@ static void list_header(GArray *list, const char *header)
 static struct curl_slist *list_headers(Outgoing *outgoing, bool uploads)
 {
 	GArray *list = g_array_set_size(outgoing->list, 0);
-	for (const char *header = NULL; (header = next_header(outgoing->headers, header));)
+	strlist_foreach (outgoing->headers, header)
 		list_header(list, header);
 	/* Or libcurl would make up a type, wait a second for leave to send, and send again after a 417. */
 	if (uploads) {

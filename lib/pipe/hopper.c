@@ -1,6 +1,7 @@
 #include "pipe/hopper.h"
 
 #include "base/fd.h"
+#include "base/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -130,10 +131,7 @@ static void leave_lost_page(int number)
 
 bool hopper_guard(const Hopper *hopper, bool (*work)(void *context), void *context, GError **error)
 {
-	sigset_t bus;
-	sigemptyset(&bus);
-	sigaddset(&bus, SIGBUS);
-	pthread_sigmask(SIG_UNBLOCK, &bus, NULL);
+	signals_mask_one(SIG_UNBLOCK, SIGBUS);
 	sigaction(SIGBUS, &(struct sigaction){ .sa_handler = leave_lost_page }, NULL);
 
 	sigjmp_buf landing;

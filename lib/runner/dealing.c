@@ -1,5 +1,6 @@
 #include "runner/dealing.h"
 
+#include "base/show.h"
 #include "pipe/dealer.h"
 #include "runner/attempt.h"
 #include "runner/executors.h"
@@ -174,7 +175,7 @@ static void end_input(Dealing *dealing, const DealerOutcome *outcome)
 	Runner *runner = dealing->phase.runner;
 	if (outcome->rows_above > 0)
 		runner_say(runner, SEVERITY_INFO, "left out %" PRId64 " row%s above the table",
-			   outcome->rows_above, outcome->rows_above == 1 ? "" : "s");
+			   outcome->rows_above, show_plural(outcome->rows_above));
 	runner->run->input_ended = true;
 	journal_touch_run(runner->journal);
 	for (uint32_t chute = 0; chute < dealing->count; chute++)
@@ -292,7 +293,7 @@ void dealing_run(Runner *runner)
 			   .context = &dealing },
 		.plain = executors_process_setup(runner),
 		.events = attempt_events,
-		.count = (uint32_t)scope_share_count(&runner->plan->scope),
+		.count = (uint32_t)options_working_threads(runner->options),
 		.look = { .fire = look_at_children, .context = &dealing },
 		.patience = { .fire = give_up, .context = &dealing },
 	};

@@ -4,7 +4,6 @@
 #include "runner/surroundings.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 static const DimensionSpec *spec_of(const Options *options)
@@ -78,13 +77,12 @@ bool dealing_check(const Options *options, GError **error)
 {
 	if (!dealing_layout(options, &(Layout){ 0 }, error))
 		return false;
-	int64_t workers = scope_share_count(&(Scope){ .options = options });
+	int workers = options_working_threads(options);
 	int capacity = surroundings_capacity(options);
 	if (workers > capacity)
 		return error_set(error, ERROR_INPUT,
 				 "the children of pipe all run at once, and the limits on open files and "
-				 "processes leave room for %d, not %" PRId64
-				 "; lower -j, or raise them with ulimit",
+				 "processes leave room for %d, not %d; lower -j, or raise them with ulimit",
 				 capacity, workers);
 	/* A prolog may be what makes the file. */
 	const char *path = options->prolog ? NULL : dealing_path(options);

@@ -107,8 +107,7 @@ static bool *find_done(const Plan *plan, const Roster *roster)
 	bool *done = g_new(bool, roster->entries->len);
 	for (guint task = 0; task < roster->entries->len; task++) {
 		const Entry *entry = roster_entry(roster, task);
-		done[task] = plan_progress(plan, entry->number).done ||
-			     (entry->earlier.run && !entry->earlier.in_doubt);
+		done[task] = plan_progress(plan, entry->number).done || entry_is_done(entry);
 	}
 	return done;
 }

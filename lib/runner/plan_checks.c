@@ -82,7 +82,7 @@ static bool check_process_gets_share(Plan *plan, GError **error)
 				 options->process);
 	Tm1Call call = { .instance = options->instance, .process = options->process };
 	bool is_self = options->allocate == ALLOCATE_SELF;
-	return (is_self && scope_share_count(&plan->scope) == 1) ||
+	return (is_self && options_working_threads(options) == 1) ||
 	       tm1_declares(plan->tm1, &call, "pThreadID") ||
 	       error_set(
 		       error, ERROR_INPUT,

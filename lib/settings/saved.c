@@ -3,6 +3,7 @@
  * the table's order nor the layout of Options. A word of the command has the NAME "--", and the path of
  * a settings file, where TM1 instances may be described, the NAME "<". The digest of a body's file has the
  * NAME "@". */
+#include "base/strlist.h"
 #include "settings/resolve.h"
 #include "settings/secrets.h"
 #include "settings/verb.h"
@@ -14,22 +15,17 @@
 #define SETTINGS_PATH "<"
 #define BODY_DIGEST "@"
 
-static void append(GString *bytes, const char *text)
-{
-	g_string_append_len(bytes, text, (gssize)strlen(text) + 1);
-}
-
 static void append_entry(GString *bytes, const char *name, const char *value, const char *origin)
 {
-	append(bytes, name);
-	append(bytes, value);
-	append(bytes, origin);
+	strlist_add(bytes, name);
+	strlist_add(bytes, value);
+	strlist_add(bytes, origin);
 }
 
 GBytes *options_save(const Options *options)
 {
 	GString *bytes = g_string_new(NULL);
-	append(bytes, SIGNATURE);
+	strlist_add(bytes, SIGNATURE);
 	const Assignments *assignments = options->assignments;
 	for (guint i = 0; i < assignments->all->len; i++) {
 		const Assignment *said = assignments->all->pdata[i];

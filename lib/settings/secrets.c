@@ -1,6 +1,7 @@
 #include "settings/secrets.h"
 
 #include "base/json.h"
+#include "base/strlist.h"
 
 #include <string.h>
 
@@ -207,7 +208,7 @@ char **secret_values(const char *url, const GString *headers)
 	g_free(mask_url(url, &(Mask){ .hidden = hidden }));
 	/* Which parts a password from its user. */
 	g_strdelimit(hidden->str, ":", '\n');
-	for (const char *at = headers->str; at < headers->str + headers->len; at += strlen(at) + 1)
+	strlist_foreach (headers, at)
 		g_free(mask_header(at, &(Mask){ .hidden = hidden }));
 	return g_strsplit(hidden->str, "\n", -1);
 }

@@ -1,5 +1,6 @@
 #include "source/vault.h"
 
+#include "base/strlist.h"
 #include "settings/secrets.h"
 
 #include <string.h>
@@ -52,7 +53,7 @@ void vault_deposit(Vault *vault, int64_t task, GString *record, bool has_namesak
 				? secret_mask_value(value, has_namesakes)
 			: strstr(value, "://") ? secret_mask_url(value, true)
 					       : g_strdup(value);
-		g_string_append_len(record, masked, (gssize)strlen(masked) + 1);
+		strlist_add(record, masked);
 	}
 	if (memmem(record->str, record->len, SECRET_MARK, strlen(SECRET_MARK)))
 		g_hash_table_insert(vault->records, GSIZE_TO_POINTER(task), g_steal_pointer(&whole));

@@ -1,5 +1,6 @@
 #include "work/request.h"
 
+#include "base/strlist.h"
 #include "base/text.h"
 #include "settings/secrets.h"
 #include "work/excerpt.h"
@@ -205,7 +206,7 @@ const Request *request_form_fill(RequestForm *form, const Values *values, GError
 		g_string_append_c(request->headers, '\0');
 	}
 	if (form->lacks_type)
-		g_string_append_c(g_string_append(request->headers, type_of_body(request->body->str)), '\0');
+		strlist_add(request->headers, type_of_body(request->body->str));
 	return values->for_display || check_nothing_withheld(request, error) ? request : NULL;
 }
 

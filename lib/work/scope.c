@@ -1,10 +1,5 @@
 #include "work/scope.h"
 
-int64_t scope_share_count(const Scope *scope)
-{
-	return options_working_threads(scope->options);
-}
-
 int64_t scope_share_index(const Scope *scope, int thread)
 {
 	return thread - options_first_thread(scope->options);

@@ -21,9 +21,7 @@ typedef struct {
 	const char *share_file; /* under `run`, unless the allocation is `self` */
 } Binding;
 
-/* The number of threads that work. */
-int64_t scope_share_count(const Scope *scope);
-/* A working thread's place among them, from 0. */
+/* A working thread's place among those that work, from 0. */
 int64_t scope_share_index(const Scope *scope, int thread);
 /* Whether every task is one element, as under `each` without -n. */
 bool scope_is_by_element(const Scope *scope);

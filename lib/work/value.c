@@ -87,7 +87,7 @@ bool value_append(const Values *values, const Placeholder *placeholder, GString 
 		value_append_number(out, binding->thread);
 		break;
 	case PLACEHOLDER_SHARE_COUNT:
-		value_append_number(out, scope_share_count(scope));
+		value_append_number(out, options_working_threads(scope->options));
 		break;
 	case PLACEHOLDER_THREADS:
 		value_append_number(out, scope->options->children + 1);

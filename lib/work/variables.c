@@ -22,7 +22,7 @@ void variables_append_run(GString *out, const Glossary *glossary)
 	append_text(out, "PARTRUN_DIMENSION", glossary->dimension);
 	append_text(out, "PARTRUN_STATE", options->state);
 	append_number(out, "PARTRUN_THREAD_COUNT", options->children + 1);
-	append_number(out, "PARTRUN_SHARE_COUNT", scope_share_count(glossary->scope));
+	append_number(out, "PARTRUN_SHARE_COUNT", options_working_threads(options));
 }
 
 void variables_append_attempt(GString *out, const Scope *scope, const Binding *binding)
