@@ -3,6 +3,10 @@
 #include <stdbool.h>
 #include <string.h>
 
+enum {
+	EXCERPT_BYTES = 100,
+};
+
 /* Beside the controls, those that break a line or turn the rest of it round. */
 static bool steers(gunichar character)
 {
@@ -120,6 +124,15 @@ void show_text_briefly(GString *out, const char *text, size_t length)
 		tail = character_start(text, size - length / 2);
 	}
 	show_text(out, text + tail, size - tail);
+}
+
+char *show_excerpt(const char *text)
+{
+	size_t size = strnlen(text, EXCERPT_BYTES);
+	bool is_cut = text[size] != '\0';
+	GString *excerpt = g_string_new(NULL);
+	show_text(excerpt, text, is_cut ? character_start(text, size) : size);
+	return g_string_free(g_string_append(excerpt, is_cut ? "..." : ""), FALSE);
 }
 
 static bool is_printable(const char *word)

@@ -10,6 +10,8 @@ void show_text(GString *out, const char *bytes, size_t size);
 void show_text_with_tab(GString *out, const char *bytes, size_t size, const char *tab);
 /* As show_text, but past about `length` bytes the middle gives way to dots. */
 void show_text_briefly(GString *out, const char *text, size_t length);
+/* The beginning of a text, shown likewise, as it may stand in an error. The caller frees it. */
+char *show_excerpt(const char *text);
 
 /* Appends whole characters of JSON, with \u escapes for those that JSON allows and a terminal obeys. */
 void show_json(GString *out, const char *json, size_t size);

@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/name.h"
+#include "base/show.h"
 #include "base/strlist.h"
-#include "work/excerpt.h"
 #include "work/members.h"
 #include "work/parameters.h"
 
@@ -144,7 +144,7 @@ bool binder_check_used(const Binder *binder, GError **error)
 	for (guint i = 0; i < binder->given->len; i += 2) {
 		if (!g_hash_table_contains(binder->unused, binder->given->pdata[i]))
 			continue;
-		g_autofree char *name = excerpt_new(binder->given->pdata[i]);
+		g_autofree char *name = show_excerpt(binder->given->pdata[i]);
 		return error_set(
 			error, ERROR_INPUT,
 			"the parameter \"%s\" would have no effect: no task has one of that name, or uses "

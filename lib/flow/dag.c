@@ -1,7 +1,6 @@
 #include "flow/dag.h"
 
 #include "base/show.h"
-#include "work/excerpt.h"
 
 enum {
 	CYCLE_SHOWN = 20,
@@ -212,7 +211,7 @@ static bool check_known(const Dag *dag, guint *culprit, GError **error)
 		if (dag_before(dag, gate).count > 0)
 			continue;
 		*culprit = dag_after(dag, gate).at[0];
-		g_autofree char *id = excerpt_new(id_of_gate(dag, gate) ? id_of_gate(dag, gate) : "");
+		g_autofree char *id = show_excerpt(id_of_gate(dag, gate) ? id_of_gate(dag, gate) : "");
 		return error_set(error, ERROR_INPUT, "unknown predecessor \"%s\": no task has that id", id);
 	}
 	return true;

@@ -1,6 +1,6 @@
 #include "flow/expansion.h"
 
-#include "work/excerpt.h"
+#include "base/show.h"
 
 struct Expansion {
 	ExpansionSetup setup;
@@ -43,7 +43,7 @@ static const GPtrArray *members_of(Expansion *expansion, const char *instance, c
 	if (members) {
 		g_hash_table_insert(expansion->sets, g_steal_pointer(&key), members);
 	} else {
-		g_autofree char *name = excerpt_new(set->name);
+		g_autofree char *name = show_excerpt(set->name);
 		g_prefix_error(error, "%s*: ", name);
 	}
 	return members;

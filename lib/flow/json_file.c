@@ -6,7 +6,6 @@
 #include "flow/readers.h"
 #include "flow/slip.h"
 #include "settings/spelling.h"
-#include "work/excerpt.h"
 
 #include <string.h>
 
@@ -75,7 +74,7 @@ static bool check_id_is_new(Reading *reading, const char *id, GError **error)
 {
 	size_t other = id ? GPOINTER_TO_SIZE(g_hash_table_lookup(reading->lines_by_id, id)) : 0;
 	if (other) {
-		g_autofree char *shown = excerpt_new(id);
+		g_autofree char *shown = show_excerpt(id);
 		return error_set(error, ERROR_INPUT, "the id \"%s\" is already that of the task on line %zu",
 				 shown, other);
 	}

@@ -1,11 +1,11 @@
 /* The part of readers.h that knows a task's fields. */
 #include "base/duration.h"
 #include "base/name.h"
+#include "base/show.h"
 #include "flow/readers.h"
 #include "flow/slip.h"
 #include "flow/words.h"
 #include "settings/spelling.h"
-#include "work/excerpt.h"
 
 #include <string.h>
 
@@ -179,7 +179,7 @@ static bool note_given(Sketch *sketch, const Field *field, GError **error)
 
 static bool blame(const char *key, GError **error)
 {
-	g_autofree char *shown = excerpt_new(key);
+	g_autofree char *shown = show_excerpt(key);
 	g_prefix_error(error, "%s: ", shown);
 	return false;
 }

@@ -1,7 +1,7 @@
 #include "flow/slip.h"
 
+#include "base/show.h"
 #include "settings/spelling.h"
-#include "work/excerpt.h"
 
 #include <string.h>
 
@@ -55,6 +55,6 @@ bool slip_check(const char *key, const char *meant, GError **error)
 {
 	if (!meant)
 		return true;
-	g_autofree char *shown = excerpt_new(key);
+	g_autofree char *shown = show_excerpt(key);
 	return error_set(error, ERROR_INPUT, "unknown key \"%s\"; did you mean %s?", shown, meant);
 }

@@ -1,9 +1,9 @@
 #include "flow/stages.h"
 
 #include "base/name.h"
+#include "base/show.h"
 #include "flow/json_head.h"
 #include "flow/slip.h"
-#include "work/excerpt.h"
 
 #include <string.h>
 
@@ -46,7 +46,7 @@ static bool rank_stages(GHashTable *stages, const json_t *order, GError **error)
 		g_autofree char *name = json_value_text(json_array_get(order, i));
 		Stage *stage = find_stage(stages, name);
 		if (stage && stage->rank) {
-			g_autofree char *shown = excerpt_new(name);
+			g_autofree char *shown = show_excerpt(name);
 			return error_set(error, ERROR_INPUT, "stage_order has \"%s\" twice", shown);
 		}
 		if (stage)
@@ -61,7 +61,7 @@ static bool limit_stages(GHashTable *stages, json_t *limits, GError **error)
 		g_autofree char *text = json_value_text(json_object_iter_value(at));
 		gint64 limit;
 		if (!g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &limit, NULL)) {
-			g_autofree char *shown = excerpt_new(json_object_iter_key(at));
+			g_autofree char *shown = show_excerpt(json_object_iter_key(at));
 			return error_set(error, ERROR_INPUT,
 					 "stage_workers: \"%s\" needs a whole number, at least 1", shown);
 		}
@@ -97,8 +97,8 @@ static bool check_no_near_miss(GHashTable *stages, const Stage *stage, const cha
 	if (!slip_is_near(stage->name, listed) || are_siblings(stage->name, listed) ||
 	    ((stage->rank || stage->limit) && find_stage(stages, listed)))
 		return true;
-	g_autofree char *own = excerpt_new(stage->name);
-	g_autofree char *other = excerpt_new(listed);
+	g_autofree char *own = show_excerpt(stage->name);
+	g_autofree char *other = show_excerpt(listed);
 	return error_set(error, ERROR_INPUT,
 			 "a task has the stage \"%s\", and %s has \"%s\"; spell them alike, or list both",
 			 own, setting, other);

@@ -1,7 +1,7 @@
 /* The part of readers.h that reads a task a line, as KEY=VALUE words. */
+#include "base/show.h"
 #include "flow/readers.h"
 #include "flow/words.h"
-#include "work/excerpt.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ static bool read_word(Sketch *sketch, char *word, GError **error)
 {
 	char *equals = strchr(word, '=');
 	if (!equals || equals == word) {
-		g_autofree char *shown = excerpt_new(word);
+		g_autofree char *shown = show_excerpt(word);
 		return error_set(error, ERROR_INPUT,
 				 "\"%s\" is not KEY=VALUE (put quotes around a value with spaces, and no "
 				 "space around =)",

@@ -1,6 +1,6 @@
 #include "flow/words.h"
 
-#include "work/excerpt.h"
+#include "base/show.h"
 
 #include <string.h>
 
@@ -46,7 +46,7 @@ GPtrArray *words_split(const char *text, size_t length, WordsOf of, GError **err
 		if (!read_word(&at, end, g_string_truncate(word, 0), error))
 			return NULL;
 		if (of == WORDS_OF_COMMAND && begins_with_operator(start, at)) {
-			g_autofree char *shown = excerpt_new(word->str);
+			g_autofree char *shown = show_excerpt(word->str);
 			error_set(error, ERROR_INPUT,
 				  "it runs with no shell, so %s would be an argument: write shell= in place "
 				  "of command=, or quote it",

@@ -1,12 +1,12 @@
 #include "runner/graph.h"
 
+#include "base/show.h"
 #include "flow/schedule.h"
 #include "runner/attempt.h"
 #include "runner/feed.h"
 #include "runner/mixed.h"
 #include "runner/stop.h"
 #include "runner/tasks.h"
-#include "work/excerpt.h"
 
 enum {
 	/* Then the loop gets a turn. */
@@ -46,7 +46,7 @@ static void on_finished(Phase *phase, const Task *task)
 
 static char *name_of(const Source *source, guint task)
 {
-	return excerpt_new(roster_entry(source->roster, task)->records);
+	return show_excerpt(roster_entry(source->roster, task)->records);
 }
 
 static void skip(Phase *phase, Task *task, const Turn *turn)

@@ -1,9 +1,9 @@
 /* The part of graph.h that comes before the run: from the file to the manifest. */
+#include "base/show.h"
 #include "dimension/input.h"
 #include "flow/binder.h"
 #include "flow/expansion.h"
 #include "runner/graph.h"
-#include "work/excerpt.h"
 
 #include <inttypes.h>
 
@@ -126,7 +126,7 @@ static bool check_is_not_other_work(Ledger *ledger, Entry *entry, GError **error
 	ledger_claim_element(ledger, entry->records, strlen(entry->records) + 1, false, &entry->earlier);
 	if (!entry->earlier.run || entry->earlier.in_doubt)
 		return true;
-	g_autofree char *name = excerpt_new(entry->records);
+	g_autofree char *name = show_excerpt(entry->records);
 	return error_set(error, ERROR_INPUT,
 			 "run %" PRId64 " completed the task \"%s\" under this --once key with another "
 			 "definition or date: give the same, or another key",

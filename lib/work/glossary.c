@@ -1,7 +1,7 @@
 #include "work/glossary.h"
 
 #include "base/name.h"
-#include "work/excerpt.h"
+#include "base/show.h"
 
 #include <string.h>
 
@@ -90,9 +90,9 @@ static bool check_fields_differ(const Glossary *glossary, GError **error)
 			g_ptr_array_add(rivals, field);
 			g_ptr_array_add(rivals, other);
 		} else {
-			g_autofree char *first = excerpt_new(other->name);
-			g_autofree char *second = excerpt_new(field->name);
-			g_autofree char *shared = excerpt_new(key);
+			g_autofree char *first = show_excerpt(other->name);
+			g_autofree char *second = show_excerpt(field->name);
+			g_autofree char *shared = show_excerpt(key);
 			return error_set(error, ERROR_INPUT,
 					 "the fields \"%s\" and \"%s\" would both be %s: rename one", first,
 					 second, shared);

@@ -1,6 +1,6 @@
 #include "work/members.h"
 
-#include "work/excerpt.h"
+#include "base/show.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -16,9 +16,9 @@ static bool check_is_object(const char *json, GError **error)
 	json_error_t fault;
 	json_auto_t *root = json_loads(json, DECODE, &fault);
 	if (!root) {
-		g_autofree char *cause = excerpt_new(json_error_code(&fault) == json_error_null_character
-							     ? "\\u0000 cannot be passed to a process"
-							     : fault.text);
+		g_autofree char *cause = show_excerpt(json_error_code(&fault) == json_error_null_character
+							      ? "\\u0000 cannot be passed to a process"
+							      : fault.text);
 		return error_set(error, ERROR_INPUT, "line %d, column %d: %s", fault.line, fault.column,
 				 cause);
 	}

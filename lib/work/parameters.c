@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "base/name.h"
-#include "work/excerpt.h"
+#include "base/show.h"
 #include "work/members.h"
 
 #include <string.h>
@@ -33,7 +33,7 @@ static void parameter_free(gpointer data)
 
 static bool blame(const char *name, GError **error)
 {
-	g_autofree char *shown = excerpt_new(name);
+	g_autofree char *shown = show_excerpt(name);
 	g_prefix_error(error, "parameter \"%s\": ", shown);
 	return false;
 }
@@ -47,7 +47,7 @@ static bool add(Parameters *parameters, const char *name, const char *written, c
 	g_autofree char *variable = name_to_variable("PARTRUN_PARAM_", name);
 	Parameter *earlier = g_hash_table_lookup(parameters->by_variable, variable);
 	if (earlier && !(earlier->json && !json && name_equal(earlier->term.name, name))) {
-		g_autofree char *other = excerpt_new(earlier->term.name);
+		g_autofree char *other = show_excerpt(earlier->term.name);
 		return error_set(error, ERROR_INPUT, "%s is already set by the parameter \"%s\"", variable,
 				 other);
 	}

@@ -1,6 +1,6 @@
 #include "work/path.h"
 
-#include "work/excerpt.h"
+#include "base/show.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,6 +118,6 @@ bool path_check_confined(const char *path, const GArray *values, GError **error)
 		objection = "has a name of over 255 bytes, which no file can have";
 	if (!objection)
 		return true;
-	g_autofree char *shown = excerpt_new(path);
+	g_autofree char *shown = show_excerpt(path);
 	return error_set(error, ERROR_INPUT, "\"%s\" %s", shown, objection);
 }

@@ -1,9 +1,9 @@
 #include "work/request.h"
 
+#include "base/show.h"
 #include "base/strlist.h"
 #include "base/text.h"
 #include "settings/secrets.h"
-#include "work/excerpt.h"
 
 #include <string.h>
 
@@ -106,7 +106,7 @@ static bool add_header(RequestForm *form, const Glossary *glossary, const char *
 	size_t name = strspn(header, TOKEN);
 	if (name == 0 || header[name] != ':' || strpbrk(header, "\r\n")) {
 		g_autofree char *masked = secret_mask_header(header);
-		g_autofree char *shown = excerpt_new(masked);
+		g_autofree char *shown = show_excerpt(masked);
 		return error_set(error, ERROR_INPUT, "--header: \"%s\" is not NAME: VALUE on one line",
 				 shown);
 	}

@@ -1,7 +1,7 @@
 #include "work/template.h"
 
+#include "base/show.h"
 #include "work/escape.h"
-#include "work/excerpt.h"
 #include "work/path.h"
 
 #include <string.h>
@@ -50,7 +50,7 @@ static bool check_no_braces(const char *text, size_t size, GError **error)
 	if (at >= size)
 		return true;
 	g_autofree char *braces = g_strndup(text + at, MIN(strcspn(text + at, "}") + 1, size - at));
-	g_autofree char *shown = excerpt_new(braces);
+	g_autofree char *shown = show_excerpt(braces);
 	return error_set(
 		error, ERROR_INPUT,
 		"\"%s\" is no placeholder here: check its spelling, or add --no-placeholders to keep it",

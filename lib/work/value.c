@@ -1,7 +1,7 @@
 #include "work/value.h"
 
+#include "base/show.h"
 #include "base/strlist.h"
-#include "work/excerpt.h"
 #include "work/path.h"
 
 #include <inttypes.h>
@@ -28,8 +28,8 @@ static bool append_joined(const Values *values, GString *out, GError **error)
 		/* Searching the result also finds a separator that the element's end only begins. */
 		const char *split = strstr(out->str + start, separator);
 		if (split && split < out->str + end) {
-			g_autofree char *element = excerpt_new(record);
-			g_autofree char *shown = excerpt_new(separator);
+			g_autofree char *element = show_excerpt(record);
+			g_autofree char *shown = show_excerpt(separator);
 			return error_set(error, ERROR_INPUT,
 					 "the element \"%s\" would be split at the separator \"%s\": choose "
 					 "another for "
