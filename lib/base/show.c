@@ -175,9 +175,11 @@ static void append_amount(GString *out, guint64 number, int digits, const char *
 		g_string_append(out, unit);
 }
 
-void show_number(GString *out, guint64 number)
+void show_number(GString *out, gint64 number)
 {
-	append_amount(out, number, 1, NULL);
+	if (number < 0)
+		g_string_append_c(out, '-');
+	append_amount(out, number < 0 ? -(guint64)number : (guint64)number, 1, NULL);
 }
 
 const char *show_plural(gint64 count)

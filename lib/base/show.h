@@ -23,7 +23,7 @@ size_t show_fitting(const char *shown, size_t width);
 /* Appends one word as a shell would read it back, quoted only if it must be. */
 void show_word(GString *out, const char *word);
 
-void show_number(GString *out, guint64 number);
+void show_number(GString *out, gint64 number);
 /* The ending of a noun that follows this count. */
 const char *show_plural(gint64 count);
 /* Appends a span of time, rounded: 12ms, 3.2s, 4m05s, 2h10m. */

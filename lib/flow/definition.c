@@ -1,6 +1,6 @@
 #include "flow/definition.h"
 
-#include "work/value.h"
+#include "base/show.h"
 
 #include <string.h>
 
@@ -62,7 +62,7 @@ static void put_text(GString *record, char tag, const char *text)
 {
 	if (!text)
 		return;
-	value_append_number(g_string_append_c(record, tag), (int64_t)strlen(text));
+	show_number(g_string_append_c(record, tag), (int64_t)strlen(text));
 	g_string_append_c(g_string_append(g_string_append_c(record, ':'), text), ',');
 }
 

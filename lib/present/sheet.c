@@ -68,7 +68,7 @@ void sheet_add_number(Sheet *sheet, gint64 number, size_t width)
 	if (number < 0)
 		g_string_append_c(sheet->line, '-');
 	else
-		show_number(sheet->line, (guint64)number);
+		show_number(sheet->line, number);
 	pad(sheet, start, width);
 }
 
@@ -160,7 +160,7 @@ void sheet_field_number(Sheet *sheet, gint64 number)
 		sheet_field_text(sheet, NULL);
 		return;
 	}
-	show_number(begin_field(sheet), (guint64)number);
+	show_number(begin_field(sheet), number);
 	end_field(sheet);
 }
 

@@ -4,16 +4,7 @@
 #include "base/strlist.h"
 #include "work/path.h"
 
-#include <inttypes.h>
 #include <string.h>
-
-void value_append_number(GString *out, int64_t number)
-{
-	/* g_string_append_printf would allocate. */
-	char digits[sizeof "-9223372036854775808"];
-	g_snprintf(digits, sizeof digits, "%" PRId64, number);
-	g_string_append(out, digits);
-}
 
 static bool append_joined(const Values *values, GString *out, GError **error)
 {
@@ -81,16 +72,16 @@ bool value_append(const Values *values, const Placeholder *placeholder, GString 
 		g_string_append(out, binding->share_file ? binding->share_file : "{share}");
 		break;
 	case PLACEHOLDER_SHARE_INDEX:
-		value_append_number(out, scope_share_index(scope, binding->thread));
+		show_number(out, scope_share_index(scope, binding->thread));
 		break;
 	case PLACEHOLDER_THREAD:
-		value_append_number(out, binding->thread);
+		show_number(out, binding->thread);
 		break;
 	case PLACEHOLDER_SHARE_COUNT:
-		value_append_number(out, options_working_threads(scope->options));
+		show_number(out, options_working_threads(scope->options));
 		break;
 	case PLACEHOLDER_THREADS:
-		value_append_number(out, scope->options->children + 1);
+		show_number(out, scope->options->children + 1);
 		break;
 	case PLACEHOLDER_DIMENSION:
 		g_string_append(out, values->glossary->dimension);

@@ -12,5 +12,3 @@ typedef struct {
 /* Appends the value as it is. A parameter is a template, and not for this call. Fails when a variable of the
  * environment is not set, or when --join could not keep the elements apart. */
 bool value_append(const Values *values, const Placeholder *placeholder, GString *out, GError **error);
-
-void value_append_number(GString *out, int64_t number);

@@ -1,7 +1,7 @@
 #include "work/variables.h"
 
+#include "base/show.h"
 #include "base/strlist.h"
-#include "work/value.h"
 
 static void append_text(GString *out, const char *name, const char *text)
 {
@@ -12,7 +12,7 @@ static void append_text(GString *out, const char *name, const char *text)
 static void append_number(GString *out, const char *name, int64_t number)
 {
 	g_string_append_c(g_string_append(out, name), '=');
-	value_append_number(out, number);
+	show_number(out, number);
 	g_string_append_c(out, '\0');
 }
 
