@@ -113,18 +113,13 @@ static char **find_pair(const GPtrArray *pairs, const char *name)
 	return NULL;
 }
 
-static bool is_dated(const char *text)
-{
-	return strstr(text, "{today}") || strstr(text, "{yesterday}");
-}
-
 void binder_adapt(Binder *binder, Definition *task)
 {
 	bool dated = false;
 	if (definition_is_local(task))
 		g_hash_table_remove_all(binder->unused);
 	for (guint i = 0; i < task->words->len; i++)
-		dated |= is_dated(task->words->pdata[i]);
+		dated |= placeholder_mentions_date(task->words->pdata[i]);
 	for (guint i = 0; i < task->parameters->len; i++) {
 		TaskParameter *parameter = definition_parameter(task, i);
 		char **given = find_pair(binder->given, parameter->name);
@@ -133,7 +128,7 @@ void binder_adapt(Binder *binder, Definition *task)
 			g_hash_table_remove(binder->unused, *given);
 		} else if (parameter->form == FORM_TEXT) {
 			note_uses(binder, parameter->value);
-			dated |= is_dated(parameter->value);
+			dated |= placeholder_mentions_date(parameter->value);
 		}
 	}
 	task->day = dated && binder->scope->options->placeholders ? binder->scope->today : NULL;

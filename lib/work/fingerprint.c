@@ -1,6 +1,7 @@
 /* The part of work.h that tells one WORK from another. */
 #include "base/text.h"
 #include "settings/secrets.h"
+#include "work/placeholder.h"
 #include "work/work.h"
 
 #include <string.h>
@@ -10,11 +11,6 @@ typedef struct {
 	const Options *options;
 	bool is_dated;
 } Digest;
-
-static bool is_dated(const char *text)
-{
-	return strstr(text, "{today}") || strstr(text, "{yesterday}");
-}
 
 /* The label and the NULs keep one sequence of texts from reading as another. A renewed credential changes
  * nothing. */
@@ -27,7 +23,7 @@ static void add(Digest *digest, const char *label, const char *written)
 		option ? secret_identify_option(digest->options, option, written) : g_strdup(written);
 	g_checksum_update(digest->checksum, (const guchar *)label, (gssize)strlen(label) + 1);
 	g_checksum_update(digest->checksum, (const guchar *)text, (gssize)strlen(text) + 1);
-	digest->is_dated |= is_dated(text);
+	digest->is_dated |= placeholder_mentions_date(text);
 }
 
 static void add_in_any_order(Digest *digest, const char *label, const GPtrArray *texts)
@@ -45,7 +41,7 @@ static bool is_file_dated(const Options *options)
 	gsize size;
 	const char *bytes = g_bytes_get_data(options->body_file, &size);
 	g_autofree char *text = text_decode(bytes, size, NULL, options->body, &size, NULL);
-	return text && is_dated(text);
+	return text && placeholder_mentions_date(text);
 }
 
 static void add_request(Digest *digest, const Options *options)

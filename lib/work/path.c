@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The last component, without any slashes after it. */
-static Span find_base(const char *path)
+static Stretch find_base(const char *path)
 {
 	size_t end = strlen(path);
 	while (end > 1 && path[end - 1] == '/')
@@ -14,10 +14,10 @@ static Span find_base(const char *path)
 	size_t start = end;
 	while (start > 0 && path[start - 1] != '/')
 		start--;
-	return (Span){ start == end ? 0 : start, end };
+	return (Stretch){ start == end ? 0 : start, end };
 }
 
-static size_t find_stem_end(const char *path, Span base)
+static size_t find_stem_end(const char *path, Stretch base)
 {
 	size_t name = base.start + strspn(path + base.start, ".");
 	const char *dot = memrchr(path + name, '.', base.end - name);
@@ -31,13 +31,13 @@ void path_append_stem(GString *out, const char *path)
 
 void path_append_base(GString *out, const char *path)
 {
-	Span base = find_base(path);
+	Stretch base = find_base(path);
 	g_string_append_len(out, path + base.start, (gssize)(base.end - base.start));
 }
 
 void path_append_base_stem(GString *out, const char *path)
 {
-	Span base = find_base(path);
+	Stretch base = find_base(path);
 	g_string_append_len(out, path + base.start, (gssize)(find_stem_end(path, base) - base.start));
 }
 
@@ -53,7 +53,7 @@ void path_append_folder(GString *out, const char *path)
 }
 
 /* Any `..` that does not end before the value counts: even an empty value can join two dots. */
-static bool climbs(const char *path, Span value)
+static bool climbs(const char *path, Stretch value)
 {
 	for (const char *dots = strstr(path, ".."); dots; dots = strstr(dots + 1, "..")) {
 		size_t start = (size_t)(dots - path);
@@ -78,7 +78,7 @@ static bool is_below_current_folder(const char *path)
 	return is_below(path, logical) || is_below(path, physical);
 }
 
-static const char *objection_to_value(const char *path, Span value)
+static const char *objection_to_value(const char *path, Stretch value)
 {
 	if (climbs(path, value))
 		return "leads out of the template's folder";
@@ -111,7 +111,7 @@ bool path_check_confined(const char *path, const GArray *values, GError **error)
 {
 	const char *objection = NULL;
 	for (guint i = 0; i < values->len && !objection; i++)
-		objection = objection_to_value(path, g_array_index(values, Span, i));
+		objection = objection_to_value(path, g_array_index(values, Stretch, i));
 	if (!objection && !names_file(path))
 		objection = "names no file";
 	if (!objection && has_overlong_name(path))

@@ -13,8 +13,8 @@ void path_append_base_stem(GString *out, const char *path);
 typedef struct {
 	size_t start;
 	size_t end;
-} Span;
+} Stretch;
 
-/* Fails unless `path` names a file, and its `values` (of Span) keep it in the folder that the text before
+/* Fails unless `path` names a file, and its `values` (of Stretch) keep it in the folder that the text before
  * them names. With no such text that is the current folder. Symbolic links are not looked at. */
 bool path_check_confined(const char *path, const GArray *values, GError **error);

@@ -48,6 +48,11 @@ bool placeholder_is_built_in(const char *name)
 	return find_built_in(name) || is_env(name);
 }
 
+bool placeholder_mentions_date(const char *text)
+{
+	return strstr(text, "{today}") || strstr(text, "{yesterday}");
+}
+
 static char *name_of(const Placeholder *placeholder)
 {
 	return g_strndup(placeholder->start + 1, (gsize)placeholder->length - 2);

@@ -44,6 +44,8 @@ typedef struct {
 bool placeholder_find(const Glossary *glossary, const char *text, const char *from, Placeholder *found);
 
 bool placeholder_is_built_in(const char *name);
+/* Whether the text has {today} or {yesterday} in it, and so stands for other work on another day. */
+bool placeholder_mentions_date(const char *text);
 
 /* The NAME of {env:NAME}. The caller frees it. */
 char *placeholder_env_name(const Placeholder *placeholder);

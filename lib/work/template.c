@@ -181,9 +181,10 @@ bool template_is_lone(const Template *template)
 	       !template->text[g_array_index(template->placeholders, Placeholder, 0).length];
 }
 
-/* Notes in `spans`, unless that is NULL, where each value went. It recurses only into earlier parameters. */
+/* Notes in `stretches`, unless that is NULL, where each value went. It recurses only into earlier parameters.
+ */
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool substitute(const Template *template, const Values *values, GString *out, GArray *spans,
+static bool substitute(const Template *template, const Values *values, GString *out, GArray *stretches,
 		       GError **error)
 {
 	const char *rest = template->text;
@@ -195,8 +196,8 @@ static bool substitute(const Template *template, const Values *values, GString *
 			      ? substitute(placeholder->term->value, values, out, NULL, error)
 			      : value_append(values, placeholder, out, error)))
 			return false;
-		if (spans)
-			g_array_append_vals(spans, &(Span){ start, out->len }, 1);
+		if (stretches)
+			g_array_append_vals(stretches, &(Stretch){ start, out->len }, 1);
 		rest = placeholder->start + placeholder->length;
 	}
 	g_string_append(out, rest);
@@ -205,8 +206,9 @@ static bool substitute(const Template *template, const Values *values, GString *
 
 static bool expand_file_name(const Template *template, const Values *values, GString *out, GError **error)
 {
-	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
-	if (!substitute(template, values, out, spans, error) || !path_check_confined(out->str, spans, error))
+	g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+	if (!substitute(template, values, out, stretches, error) ||
+	    !path_check_confined(out->str, stretches, error))
 		return false;
 	if (g_str_has_prefix(out->str, "//"))
 		g_string_erase(out, 0, 1);
@@ -232,23 +234,23 @@ static bool expand_escaped(const Template *template, const Values *values, Escap
 			   GError **error)
 {
 	g_autoptr(GString) raw = g_string_new(NULL);
-	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(Span));
-	if (!substitute(template, values, raw, spans, error))
+	g_autoptr(GArray) stretches = g_array_new(FALSE, FALSE, sizeof(Stretch));
+	if (!substitute(template, values, raw, stretches, error))
 		return false;
 	size_t done = 0;
-	for (guint i = 0; i < spans->len; i++) {
-		Span span = g_array_index(spans, Span, i);
+	for (guint i = 0; i < stretches->len; i++) {
+		Stretch stretch = g_array_index(stretches, Stretch, i);
 		const Placeholder *placeholder = &g_array_index(template->placeholders, Placeholder, i);
 		if (is_base_of_url(template, placeholder))
 			continue;
-		g_string_append_len(out, raw->str + done, (gssize)(span.start - done));
-		g_autofree char *value = g_strndup(raw->str + span.start, span.end - span.start);
+		g_string_append_len(out, raw->str + done, (gssize)(stretch.start - done));
+		g_autofree char *value = g_strndup(raw->str + stretch.start, stretch.end - stretch.start);
 		if (!*value && template->context == CONTEXT_URL && !values->for_display &&
 		    !check_segment_remains(out, placeholder, error))
 			return false;
-		if (!escape(out, value, raw->str + span.end, error))
+		if (!escape(out, value, raw->str + stretch.end, error))
 			return false;
-		done = span.end;
+		done = stretch.end;
 	}
 	g_string_append(out, raw->str + done);
 	return true;
