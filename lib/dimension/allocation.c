@@ -178,13 +178,7 @@ static bool allocate(Allocation *allocation, const ElementList *list, Allocation
 		[ALLOCATE_HASH] = deal_by_hash,
 		[ALLOCATE_BALANCED] = deal_balanced,
 	};
-	if (rule == ALLOCATE_SELF && (by || weight))
-		return error_set(error, ERROR_INPUT,
-				 "--allocate self has no list for --by or --weight to act on");
-	if (rule == ALLOCATE_SELF)
-		return true;
-	if (rule == ALLOCATE_BALANCED && !weight)
-		return error_set(error, ERROR_INPUT, "--allocate balanced needs --weight ATTRIBUTE");
+	g_assert(rule != ALLOCATE_SELF && (rule != ALLOCATE_BALANCED || weight));
 
 	g_auto(Deal) deal = { .list = list, .workers = allocation->count };
 	deal.weights = weight ? element_list_weights(list, weight, error) : NULL;

@@ -25,7 +25,7 @@ typedef struct {
 	uint32_t *members; /* what the shares point into */
 } Allocation;
 
-/* `by` and `weight` name attributes, or are NULL. */
+/* `by` and `weight` name attributes, or are NULL. The rule is not `self`, and `balanced` has a weight. */
 Allocation *allocation_new(const ElementList *list, size_t workers, AllocationRule rule, const char *by,
 			   const char *weight, GError **error);
 

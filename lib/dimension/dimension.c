@@ -1,6 +1,5 @@
 #include "dimension/dimension.h"
 
-#include "base/name.h"
 #include "dimension/cross.h"
 #include "dimension/export.h"
 #include "dimension/input.h"
@@ -42,8 +41,6 @@ static bool check_options(const DimensionSpec *spec, GError **error)
 		bool misused;
 		const char *option, *cause;
 	} rules[] = {
-		{ !!spec->elements + !!spec->range + !!spec->file + !!spec->command > 1, "it",
-		  "has more than one of -e, -f, --range and --from-command" },
 		{ spec->format != FORMAT_BY_EXTENSION && is_literal, "--format", NEEDS_INPUT },
 		{ spec->encoding && is_literal, "--encoding", NEEDS_INPUT },
 		{ spec->encoding && spec->nul_separated && format == FORMAT_LINES, "--encoding",
@@ -60,25 +57,6 @@ static bool check_options(const DimensionSpec *spec, GError **error)
 					 rules[i].option, rules[i].cause);
 	g_autoptr(TextDecoder) decoder = text_decoder_new(spec->encoding, error);
 	return decoder != NULL;
-}
-
-static bool check_specs(const DimensionSpec *specs, size_t count, GError **error)
-{
-	for (size_t i = 0; i < count; i++) {
-		if (!check_options(&specs[i], error))
-			return false;
-		for (size_t earlier = 0; earlier < i; earlier++) {
-			if (name_equal(specs[earlier].name, specs[i].name))
-				return error_set(error, ERROR_INPUT, "two dimensions are called %s",
-						 specs[i].name);
-			if (spec_is_from_stdin(&specs[earlier]) && spec_is_from_stdin(&specs[i]))
-				return error_set(error, ERROR_INPUT,
-						 "%s and %s cannot both read standard input; give one -e, -f "
-						 "or --range",
-						 specs[earlier].name, specs[i].name);
-		}
-	}
-	return true;
 }
 
 static ElementList *split_commas(const DimensionSpec *spec, GError **error)
@@ -164,8 +142,9 @@ ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t st
 			    const Providers *providers, GError **error)
 {
 	g_assert(count > 0);
-	if (!check_specs(specs, count, error))
-		return NULL;
+	for (size_t i = 0; i < count; i++)
+		if (!check_options(&specs[i], error))
+			return NULL;
 	bool nul_separated = false;
 	for (size_t i = 0; i < count; i++)
 		nul_separated |= specs[i].nul_separated;

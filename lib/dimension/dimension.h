@@ -16,7 +16,8 @@ typedef struct {
 } Providers;
 
 /* Reads every dimension whole, filters each, and crosses them, the last one fastest. Repeats are kept,
- * except in a hierarchy. A dimension with no --min-elements needs 1, or `stdin_minimum` on standard input. */
+ * except in a hierarchy. A dimension with no --min-elements needs 1, or `stdin_minimum` on standard input.
+ * The caller has seen to it that each has one source and a name of its own. */
 ElementList *dimension_load(const DimensionSpec *specs, size_t count, int64_t stdin_minimum,
 			    const Providers *providers, GError **error);
 

@@ -35,7 +35,6 @@ TEST(round_robin_and_blocks_follow_the_list)
 {
 	check_shares(load_table(LETTERS), 3, ALLOCATE_ROUND_ROBIN, NULL, NULL, "ADGJ|BEH|CFI|");
 	check_shares(load_table(LETTERS), 3, ALLOCATE_BLOCK, NULL, NULL, "ABCD|EFG|HIJ|");
-	check_shares(NULL, 2, ALLOCATE_SELF, NULL, NULL, "||");
 }
 
 /* XXH64 gives 0xd24ec4f1a98c6e5b for "a" and 0x44bc2cf5ad770999 for "abc". */
@@ -68,7 +67,6 @@ TEST(balanced_puts_the_heaviest_on_the_lightest_share)
 	check_shares(load_table("Region,w\na,2\nb,7\nc,3\nd,4\n"), 2, ALLOCATE_BALANCED, NULL, "w",
 		     "ab=9|cd=7|");
 	check_shares(load_table("Region,w\na,0\nb,0\n"), 2, ALLOCATE_BALANCED, NULL, "w", "a=0|b=0|");
-	check_shares(load_table(LETTERS), 2, ALLOCATE_BALANCED, NULL, NULL, "!needs --weight");
 }
 
 TEST(weights_are_read_only_when_their_meaning_is_sure)

@@ -35,9 +35,6 @@ TEST(options_that_a_source_cannot_use_are_refused)
 	CHECK("!--where", "a=b", .command = "x");
 	CHECK("!--under", NULL, CSV("Region\nx"), .under = "x");
 	CHECK("!--encoding", NULL, .elements = "x", .encoding = "latin1");
-	CHECK("!more than one", NULL, .elements = "x", .range = "1..2");
-	check_product((Case[]){ { .spec.name = "a" }, { .spec.name = "b" } }, 2, "!both read standard input");
-	check_product((Case[]){ { .spec.name = "a" }, { .spec.name = "A" } }, 2, "!two dimensions");
 }
 
 TEST(a_file_is_read_by_its_extension)

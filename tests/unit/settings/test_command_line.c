@@ -151,6 +151,9 @@ static void no_dimension_reads_standard_input_by_mistake(void **state G_GNUC_UNU
 	assert_refused("run -0 -d Region -f x -- x", "put -d Region first");
 	assert_refused("run -d A -d B -f - -- x", "both read standard input");
 	assert_refused("run -e a -f x -- x", "second source");
+	assert_refused("run -d a -e 1 -d A -e 2 -- x", "two dimensions");
+	assert_refused("run --allocate balanced -- x", "needs --weight");
+	assert_refused("run --allocate self --by g -- x", "there is no list");
 	assert_refused("run -d A -e a -d a -e b -- x", "two dimensions");
 }
 
