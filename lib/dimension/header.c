@@ -83,7 +83,7 @@ static bool refuse_missing_column(const Search *search, GError **error)
 	g_auto(GStrv) names = copy_names(rows);
 	g_autofree char *known = g_strjoinv(", ", names);
 	return refuse(error, rows->origin, rows->line,
-		      "there is no column \"%s\"; the columns are %.1000s. Name one with --column%s",
+		      "there is no column \"%s\"; the columns are %.1000s. Name one with -d or --column%s",
 		      search->column, known,
 		      rows->filled == 1 ? ", or use --format lines if there is no header" : "");
 }

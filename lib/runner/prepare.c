@@ -10,6 +10,7 @@
 #include "store/ending.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -102,6 +103,14 @@ static bool inherit_steps(Runner *runner, GError **error)
 	return plan_check_key(runner->plan, runner->run, runner->past, error);
 }
 
+/* Someone who forgot the list would otherwise take the wait for a hang. */
+static void ask_for_input(const Options *options)
+{
+	if (!options->quiet && plan_reads_stdin(options) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO))
+		fprintf(stderr, "partrun: type %s and end with Ctrl-D, or pipe them in, or give -f FILE\n",
+			options->verb == VERB_PIPE ? "the rows" : "the elements, one a line,");
+}
+
 Runner *runner_prepare(Options *options, GError **error)
 {
 	g_autoptr(Runner) runner = runner_new(options);
@@ -118,6 +127,7 @@ Runner *runner_prepare(Options *options, GError **error)
 		return NULL;
 	if (!open_stores(runner, error) || !claim_name(runner, error) || !inherit_steps(runner, error))
 		return NULL;
+	ask_for_input(options);
 	if (!plans_later(options) && !steps_make_plan(runner, error))
 		return NULL;
 	return g_steal_pointer(&runner);

@@ -99,6 +99,9 @@ bool placeholder_find(const Glossary *glossary, const char *text, const char *fr
 
 static const char *objection_under_run(const Options *options, PlaceholderKind kind)
 {
+	if (options->verb == VERB_PIPE && (kind & (USES_RECORDS | PLACEHOLDER_SHARE)))
+		return "has no value under `pipe`, where the rows arrive on standard input: {thread} tells "
+		       "the children apart";
 	if (options->verb != VERB_RUN && (kind & (USES_RECORDS | PLACEHOLDER_SHARE)))
 		return "has no value here, as there is no list of elements: `run` and `each` have one";
 	if (kind == PLACEHOLDER_SHARE && !options->command && !options->shell)

@@ -136,6 +136,37 @@ static bool check_json_is_clear(const Template *template, GError **error)
 			 "and the dimension's name, as in {element}, for the other");
 }
 
+static bool holds_unknown(const Glossary *glossary, const char *text, const char *name)
+{
+	g_autofree char *braces = g_strdup_printf("{%s}", name);
+	for (const char *at = text; (at = strstr(at, braces)); at++)
+		if (at == text || at[-1] != '$')
+			return !glossary_find(glossary, name);
+	return false;
+}
+
+/* Left as text, GNU parallel's would be the same for every task, as in `cp {} out/{#}`. */
+static bool check_no_foreign(const Template *template, const Glossary *glossary, GError **error)
+{
+	const Scope *scope = glossary->scope;
+	if (template->context != CONTEXT_ARGUMENT || scope->options->verb != VERB_EACH)
+		return true;
+	const struct {
+		const char *name, *advice;
+	} foreign[] = {
+		{ "#", "read \"$PARTRUN_TASK\" in --shell" },
+		{ "%", "use {thread}" },
+		{ scope_is_crossed(scope) ? "1" : NULL, "use a dimension's name in braces" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(foreign); i++)
+		if (foreign[i].name && holds_unknown(glossary, template->text, foreign[i].name))
+			return error_set(
+				error, ERROR_INPUT,
+				"{%s} is GNU parallel's: %s (if it is no placeholder, add --no-placeholders)",
+				foreign[i].name, foreign[i].advice);
+	return true;
+}
+
 static bool parse(Template *template, const Glossary *glossary, GError **error)
 {
 	bool strict = rules_by_context[template->context].refuses_braces;
@@ -150,7 +181,8 @@ static bool parse(Template *template, const Glossary *glossary, GError **error)
 	}
 	if (template->context == CONTEXT_JSON)
 		return check_json_is_clear(template, error);
-	return !strict || check_no_braces(rest, strlen(rest), error);
+	return strict ? check_no_braces(rest, strlen(rest), error)
+		      : check_no_foreign(template, glossary, error);
 }
 
 Template *template_new(const Glossary *glossary, const char *text, Context context, GError **error)

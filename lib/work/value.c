@@ -37,7 +37,8 @@ static bool append_secret(const Placeholder *placeholder, GString *out, GError *
 	g_autofree char *name = placeholder_env_name(placeholder);
 	const char *secret = g_getenv(name);
 	if (!secret)
-		return error_set(error, ERROR_INPUT, "{env:%s}: %s is not set in the environment", name,
+		return error_set(error, ERROR_INPUT,
+				 "{env:%s}: %s is not set in the environment, or was not exported", name,
 				 name);
 	g_string_append(out, secret);
 	return true;

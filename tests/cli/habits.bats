@@ -2,6 +2,7 @@
 # What a newcomer types by habit or by guess gets an error that shows the way.
 
 load helpers
+load support/terminal
 
 @test "curl's options are shown their counterparts, and a body after -d is never dropped" {
 	refuses --body http --data a=b http://127.0.0.1:1/ </dev/null
@@ -19,6 +20,18 @@ load helpers
 	refuses --follow logs -f
 	refuses '> FILE' report -o page.html
 	refuses 'flow FILE' flow -f tasks.txt
+	refuses '{thread}' pipe --output-file '{}.csv' -- cat </dev/null
+}
+
+@test "GNU parallel's placeholders are not passed on as text, unless they name something" {
+	refuses PARTRUN_TASK each -e a -- cp '{}' 'out/{#}.txt'
+	refuses '{thread}' each -e a -- echo '{%}'
+	refuses "dimension's name" each -d x -e a -d y -e b -- echo '{1}-{2}'
+	prints 'x{1} a' partrun each -e a -- echo 'x{1}'
+	prints '{#} a' partrun each --no-placeholders -e a -- echo '{#}'
+	prints 1 partrun each -e a -- sh -c "echo \${#}"
+	printf '%s\n' 'Name,#' a,7 >list.csv
+	prints 7 partrun each -d Name -f list.csv -- echo '{#}'
 }
 
 @test "a list with spaces is not taken for a misplaced command" {
@@ -36,4 +49,19 @@ load helpers
 	assert_contains "$output" 'put ./ before its name'
 	run -1 partrun each -e a -- ./load-sales
 	assert_contains "$output" 'chmod +x'
+}
+
+@test "a run that waits for input from a terminal says so, and no other does" {
+	open_terminal 120
+	enter 'partrun each -- echo got'
+	wait_until shows 'type the elements'
+	enter North
+	terminal send-keys C-d
+	wait_for_prompt
+	shows 'got North'
+	echo 'id=a command=true' >tasks
+	enter 'clear; partrun pipe -f tasks -- true; partrun flow tasks; partrun run --allocate self -- true; partrun submit -- true'
+	wait_until shows $'\n5\n'
+	partrun wait 5
+	[[ $(terminal capture-pane -p) != *Ctrl-D* ]]
 }
