@@ -2,6 +2,7 @@
 
 #include "base/show.h"
 #include "engine/task.h"
+#include "store/counters.h"
 #include "store/messages.h"
 #include "store/schema.h"
 #include "store/traffic.h"
