@@ -1,4 +1,4 @@
 engine = declare_dependency(
-  link_with: static_library('engine', 'backoff.c', 'engine.c', 'limit.c', 'moves.c', 'task.c', 'verdict.c',
+  link_with: static_library('engine', 'aftermath.c', 'backoff.c', 'engine.c', 'limit.c', 'moves.c', 'task.c',
     dependencies: settings),
   dependencies: settings)

@@ -1,7 +1,7 @@
 #include "output/capture.h"
 
 #include "base/show.h"
-#include "output/record.h"
+#include "output/jsonl.h"
 #include "source/manifest.h"
 
 #include <string.h>
@@ -121,7 +121,7 @@ void capture_deliver(Capture *capture)
 	output_deliver(output, parcel_new((Parcel){
 				       .spool = capture->held,
 				       .draft = capture->draft,
-				       .record_head = as_record ? record_head(capture->task) : NULL,
+				       .jsonl_head = as_record ? jsonl_head(capture->task) : NULL,
 				       .print = !capture->draft && !options->live,
 				       .save = options->once && !capture->step,
 				       .tag = output_tag(output, capture->task),

@@ -1,6 +1,6 @@
 #include "output/output.h"
 
-#include "output/record.h"
+#include "output/jsonl.h"
 #include "source/manifest.h"
 
 #include <sys/stat.h>
@@ -130,7 +130,7 @@ void output_deliver(Output *output, Parcel *parcel)
 	Task *task = parcel->task;
 	int64_t number = parcel->number;
 	g_autoptr(GError) error = NULL;
-	if (!parcel->draft && !parcel->record_head && spool_size(parcel->spool) == 0) {
+	if (!parcel->draft && !parcel->jsonl_head && spool_size(parcel->spool) == 0) {
 		parcel_free(parcel);
 		output->events->done(output->context, task, true);
 	} else if ((parcel->spool && !spool_rest(parcel->spool, &error)) ||
@@ -172,7 +172,7 @@ void output_failure(Output *output, Task *task)
 {
 	if (output->options->jsonl && task->attempt > 0 && task->cause)
 		output_deliver(output, parcel_new((Parcel){ .spool = g_steal_pointer(&task->last_body),
-							    .record_head = record_head(task),
+							    .jsonl_head = jsonl_head(task),
 							    .print = true,
 							    .number = task->number }));
 }

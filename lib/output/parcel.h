@@ -11,7 +11,7 @@ typedef struct {
 	bool save; /* in the archive, which fills in the task's `saved` */
 
 	/* Under --jsonl, how the record begins of which the spool is the body. */
-	char *record_head;
+	char *jsonl_head;
 
 	/* For printing. */
 	char *tag;        /* before each line */

@@ -3,11 +3,11 @@
 fuzz_targets = {
   'frames': ['executor/frames.c', 'keeper/channel.c'],
   'ini': [],
+  'jsonl': ['output/jsonl.c', 'output/spool.c'],
   'lists': [],
   'manifest': ['source/manifest.c'],
   'options': [],
   'placeholders': [],
-  'records': ['output/record.c', 'output/spool.c'],
   'reports': ['executor/report.c'],
   'requests': [],
   'retry_after': ['http/libcurl.c', 'http/retry_after.c'],

@@ -1,4 +1,4 @@
-#include "output/record.h"
+#include "output/jsonl.h"
 
 #include "base/json.h"
 
@@ -10,7 +10,7 @@ enum {
 	PIECE_SIZE = 64 * 1024,
 };
 
-char *record_head(const Task *task)
+char *jsonl_head(const Task *task)
 {
 	GString *head = g_string_new("{\"element\":");
 	json_append_text(head, task->records);
@@ -67,7 +67,7 @@ static bool encode(void *context, const char *bytes, size_t size, GError **error
 	return taken;
 }
 
-bool record_read(const char *head, const Spool *body, SpoolVisitor visit, void *context, GError **error)
+bool jsonl_read(const char *head, const Spool *body, SpoolVisitor visit, void *context, GError **error)
 {
 	g_autoptr(GString) out = g_string_new(NULL);
 	Writer writer = { .out = out, .visit = visit, .context = context };

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "base/json.h"
-#include "output/record.h"
+#include "output/jsonl.h"
 
 static bool gather(void *line, const char *bytes, size_t size, GError **error G_GNUC_UNUSED)
 {
@@ -27,10 +27,10 @@ void fuzz(Bytes input)
 	g_autofree Task *task = g_malloc0(sizeof(Task) + strlen(element) + 1);
 	memcpy(task->records, element, strlen(element) + 1);
 	task->cause = *cause ? cause : NULL;
-	g_autofree char *head = record_head(task);
+	g_autofree char *head = jsonl_head(task);
 	g_autoptr(Spool) spool = spool_of_file(file_of(input), "body", 0, (int64_t)input.size);
 	g_autoptr(GString) line = g_string_new(NULL);
-	g_assert_true(record_read(head, spool, gather, line, NULL));
+	g_assert_true(jsonl_read(head, spool, gather, line, NULL));
 	g_assert_true(strcspn(line->str, "\r\n") == line->len - 1);
 
 	g_autoptr(json_t) record = json_loadb(line->str, line->len, 0, NULL);

@@ -6,7 +6,7 @@
 #include "output/spool.h"
 
 /* All that comes before the body. The caller frees it. */
-char *record_head(const Task *task);
+char *jsonl_head(const Task *task);
 
 /* Passes on the whole line, in pieces. `body` may be NULL. Any thread. */
-bool record_read(const char *head, const Spool *body, SpoolVisitor visit, void *context, GError **error);
+bool jsonl_read(const char *head, const Spool *body, SpoolVisitor visit, void *context, GError **error);
