@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "output/capture.h"
+#include "runner/main_row.h"
 #include "runner/stop.h"
 #include "runner/tally.h"
 
@@ -326,8 +327,8 @@ void attempt_discard(Phase *phase, const Action *action)
 			journal_failed_attempt(phase->runner->journal, task, action->verdict);
 	} else if (task->current->cause && !phase->told_of_no_room) {
 		phase->told_of_no_room = true;
-		runner_say(phase->runner, SEVERITY_WARNING, "ran fewer tasks at once, for want of room (%s)",
-			   task->current->cause);
+		main_row_say(phase->runner, SEVERITY_WARNING,
+			     "ran fewer tasks at once, for want of room (%s)", task->current->cause);
 	}
 	attempt_free(task);
 }

@@ -4,6 +4,7 @@
 #include "pipe/dealer.h"
 #include "runner/attempt.h"
 #include "runner/executors.h"
+#include "runner/main_row.h"
 #include "runner/stop.h"
 #include "runner/tasks.h"
 
@@ -174,8 +175,8 @@ static void end_input(Dealing *dealing, const DealerOutcome *outcome)
 {
 	Runner *runner = dealing->phase.runner;
 	if (outcome->rows_above > 0)
-		runner_say(runner, SEVERITY_INFO, "left out %" PRId64 " row%s above the table",
-			   outcome->rows_above, show_plural(outcome->rows_above));
+		main_row_say(runner, SEVERITY_INFO, "left out %" PRId64 " row%s above the table",
+			     outcome->rows_above, show_plural(outcome->rows_above));
 	runner->run->input_ended = true;
 	journal_touch_run(runner->journal);
 	for (uint32_t chute = 0; chute < dealing->count; chute++)
@@ -208,8 +209,8 @@ static void give_up(void *context)
 	if (dealing->is_over || dealing->running > 0 || dealing->phase.stopped)
 		return;
 	dealing->is_over = true;
-	runner_say(dealing->phase.runner, SEVERITY_WARNING,
-		   "the rest of the input was not read, as no child was left");
+	main_row_say(dealing->phase.runner, SEVERITY_WARNING,
+		     "the rest of the input was not read, as no child was left");
 }
 
 static void note_finish(Phase *phase, const Task *task)

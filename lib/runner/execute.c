@@ -109,9 +109,9 @@ static void run_phases(Runner *runner)
 	    !is_stopped(runner))
 		tasks_run(runner);
 	if (!runner->run->input_ended && plan_reads_stdin(runner->options))
-		runner_say(runner, SEVERITY_ERROR,
-			   "the run never saw the end of its input, so there may be elements that it knows "
-			   "nothing of");
+		main_row_say(runner, SEVERITY_ERROR,
+			     "the run never saw the end of its input, so there may be elements that it knows "
+			     "nothing of");
 	steps_run_last(runner);
 	drain_output(runner);
 }

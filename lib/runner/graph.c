@@ -4,6 +4,7 @@
 #include "flow/schedule.h"
 #include "runner/attempt.h"
 #include "runner/feed.h"
+#include "runner/main_row.h"
 #include "runner/mixed.h"
 #include "runner/stop.h"
 #include "runner/tasks.h"
@@ -63,10 +64,10 @@ static void warn_if_outdated(Phase *phase, const Turn *turn)
 		return;
 	g_autofree char *name = name_of(phase->context, turn->task);
 	g_autofree char *other = name_of(phase->context, turn->other);
-	runner_say(phase->runner, SEVERITY_WARNING,
-		   "task %s was not run again: it had completed without its predecessor %s, which has run "
-		   "only now",
-		   name, other);
+	main_row_say(phase->runner, SEVERITY_WARNING,
+		     "task %s was not run again: it had completed without its predecessor %s, which has run "
+		     "only now",
+		     name, other);
 }
 
 static void take_turn(Phase *phase, const Turn *turn)

@@ -23,3 +23,12 @@ void main_row_note_step(Runner *runner, const Task *task)
 	task_set_cause(runner->main, task->cause ? task->cause : "was stopped before it began");
 	journal_finish(runner->journal, runner->main);
 }
+
+void main_row_say(Runner *runner, Severity severity, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	journal_message(runner->journal, runner->main, severity, text);
+}

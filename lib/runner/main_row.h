@@ -8,3 +8,6 @@
 void main_row_show(Runner *runner, const char *step);
 /* A step's task has ended. */
 void main_row_note_step(Runner *runner, const Task *task);
+
+/* A message from main. */
+void main_row_say(Runner *runner, Severity severity, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -60,7 +60,8 @@ static bool run_step_once(Runner *runner, Step step, unsigned bit)
 	unsigned inherited = runner->steps_inherited & (runner->completed ? DONE_PROLOG : ~0U);
 	bool is_done = (runner->run->steps_done | inherited) & bit;
 	if (step.script && is_done)
-		runner_say(runner, SEVERITY_INFO, "%s: not run again, as it has succeeded before", step.name);
+		main_row_say(runner, SEVERITY_INFO, "%s: not run again, as it has succeeded before",
+			     step.name);
 	if (!step.script || is_done)
 		return true;
 	if (!run_step(runner, step))

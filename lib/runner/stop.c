@@ -1,5 +1,6 @@
 #include "runner/stop.h"
 
+#include "runner/main_row.h"
 #include "runner/phase.h"
 
 #include <signal.h>
@@ -14,15 +15,6 @@ enum {
 	OVERSLEPT_US = 250000,
 	LEAST_GRACE_MS = 1000,
 };
-
-void runner_say(Runner *runner, Severity severity, const char *format, ...)
-{
-	va_list arguments;
-	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	journal_message(runner->journal, runner->main, severity, text);
-}
 
 static int rank(Stop stop)
 {
@@ -45,7 +37,7 @@ static void note(Runner *runner, Stop stop, const char *cause)
 	runner->stop = stop;
 	g_free(runner->stop_cause);
 	runner->stop_cause = g_strdup(cause);
-	runner_say(runner, SEVERITY_ERROR, "%s", cause);
+	main_row_say(runner, SEVERITY_ERROR, "%s", cause);
 }
 
 static void stop_run(Runner *runner, Stop stop, const char *cause)

@@ -20,6 +20,3 @@ void stop_on_error(Runner *runner, const GError *error);
 /* Sets how long the phase that begins now may take. Past the deadline it has the grace and no more, and so
  * has a mere clean-up after any stop. */
 void stop_bound_phase(Runner *runner, bool is_cleanup);
-
-/* A message from main. */
-void runner_say(Runner *runner, Severity severity, const char *format, ...) G_GNUC_PRINTF(3, 4);

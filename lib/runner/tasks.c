@@ -21,10 +21,10 @@ static int threads_at_once(Runner *runner)
 	/* A child of `pipe` that had to wait for another's end would hold up the stream for good. */
 	int capacity = runner->options->verb == VERB_PIPE ? workers : surroundings_capacity(runner->options);
 	if (capacity < workers && (capacity < runner->run->task_count || runner->plan->streams))
-		runner_say(runner, SEVERITY_WARNING,
-			   "ran %d tasks at once instead of %d, as the limits on open files and processes "
-			   "allow no more",
-			   capacity, workers);
+		main_row_say(runner, SEVERITY_WARNING,
+			     "ran %d tasks at once instead of %d, as the limits on open files and processes "
+			     "allow no more",
+			     capacity, workers);
 	return MIN(capacity, workers);
 }
 
