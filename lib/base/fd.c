@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -59,6 +60,14 @@ bool fd_sync_folder(const char *path)
 {
 	AUTO_FD int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	return folder < 0 || fsync(folder) == 0 || errno == EINVAL;
+}
+
+int fd_open_unnamed(const char *path)
+{
+	int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+	if (fd >= 0 && unlink(path) < 0)
+		fd_close(&fd);
+	return fd;
 }
 
 void fd_close(int *fd)

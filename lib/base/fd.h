@@ -20,6 +20,9 @@ bool fd_read_at(int fd, void *bytes, size_t size, int64_t offset);
  * cannot be synced, and neither can one on some file systems: that is no failure. */
 bool fd_sync_folder(const char *path);
 
+/* Makes a file for its owner alone at `path`, and takes that name away again. Returns -1 if it cannot. */
+int fd_open_unnamed(const char *path);
+
 /* The open descriptors past the standard ones, as an array of int. */
 GArray *fd_list(void);
 /* Keeps them all from the programs that this one starts. */

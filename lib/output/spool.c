@@ -3,7 +3,6 @@
 #include "base/fd.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -115,9 +114,8 @@ static bool open_file(SpoolSpace *space, GError **error)
 	g_autofree char *path = scratch_path(space->scratch, "spool", error);
 	if (!path)
 		return false;
-	space->fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
-	return (space->fd >= 0 && unlink(path) == 0) ||
-	       error_set_errno(error, ERROR_SYSTEM, "cannot make %s", path);
+	space->fd = fd_open_unnamed(path);
+	return space->fd >= 0 || error_set_errno(error, ERROR_SYSTEM, "cannot make %s", path);
 }
 
 static bool write_out(Spool *spool, const char *bytes, size_t size, GError **error)

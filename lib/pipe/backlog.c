@@ -3,8 +3,6 @@
 #include "base/fd.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
 	int64_t start;
@@ -14,10 +12,9 @@ typedef struct {
 
 static bool ensure_made(Shelf *shelf)
 {
-	if (shelf->fd >= 0)
-		return true;
-	shelf->fd = open(shelf->path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
-	return shelf->fd >= 0 && unlink(shelf->path) == 0;
+	if (shelf->fd < 0)
+		shelf->fd = fd_open_unnamed(shelf->path);
+	return shelf->fd >= 0;
 }
 
 bool backlog_add(Backlog *backlog, Shelf *shelf, Span bytes, GError **error)
