@@ -9,8 +9,8 @@ gives() {
 	assert_equal "$(paste -sd '|' seen)" "$1"
 }
 
-# refuses CAUSE OPTION...: status 2, an error with CAUSE in it, and nothing started.
-refuses() {
+# each_refuses CAUSE OPTION...: status 2, an error with CAUSE in it, and nothing started.
+each_refuses() {
 	run partrun each "${@:2}" --shell 'touch canary'
 	assert_status 2
 	assert_contains "$output" "$1"
@@ -53,13 +53,13 @@ write_bedrock_export() {
 	gives '08|09|10' --range 08..10
 	gives '2025-12|2026-01' --range 2025-12..2026-01
 	gives '2024-02-28|2024-02-29|2024-03-01' --range 2024-02-28..2024-03-01
-	refuses backwards --range 5..1
-	refuses 2026-02-30 --range 2026-02-01..2026-02-30
+	each_refuses backwards --range 5..1
+	each_refuses 2026-02-30 --range 2026-02-01..2026-02-30
 }
 
 @test "a range or a cross product past the limit is refused" {
-	refuses '50 million' --range 0..50000000
-	refuses '50 million' -d a --range 1..10000 -d b --range 1..5001
+	each_refuses '50 million' --range 0..50000000
+	each_refuses '50 million' -d a --range 1..10000 -d b --range 1..5001
 }
 
 @test "a cross product runs its last dimension fastest, and is tab-separated in a share" {
@@ -85,42 +85,42 @@ write_bedrock_export() {
 		reads_as_regions "$table"
 	done
 	reads_as_regions excel-unicode.txt --format tsv
-	refuses '--format csv' -d Region -f excel-unicode.txt
+	each_refuses '--format csv' -d Region -f excel-unicode.txt
 }
 
 @test "text that is not UTF-8 is refused until --encoding names it" {
 	write_regions
 	iconv -f UTF-8 -t windows-1252 clean.csv >ansi.csv
-	refuses 'ansi.csv:4' -d Region -f ansi.csv
+	each_refuses 'ansi.csv:4' -d Region -f ansi.csv
 	assert_contains "$output" --encoding
-	refuses 'not a known encoding' --encoding ansi-ish <ansi.csv
+	each_refuses 'not a known encoding' --encoding ansi-ish <ansi.csv
 	assert_lacks "$output" resume
 	reads_as_regions ansi.csv --encoding windows-1252
 }
 
 @test "what PowerShell formats for the screen, and a workbook, are refused" {
 	printf '%s\r\n' '' Name ---- North South '' | iconv -f UTF-8 -t UTF-16 >screen.txt
-	refuses screen.txt:3 -f screen.txt
+	each_refuses screen.txt:3 -f screen.txt
 	printf 'PK\3\4\24\0\6\0' >book.xlsx
-	refuses 'save the sheet as CSV' -f book.xlsx
+	each_refuses 'save the sheet as CSV' -f book.xlsx
 }
 
 @test "a broken table is refused with its file, line and cause" {
 	write_regions
-	refuses 'clean.csv:1: there is no column "Area"; the columns are Region, Zone, Rows' -d Area -f clean.csv
+	each_refuses 'clean.csv:1: there is no column "Area"; the columns are Region, Zone, Rows' -d Area -f clean.csv
 	printf '%s\n' Region,Rows North,1 '"South,2' West,3 >open.csv
-	refuses 'open.csv:3: a quote is left open' -d Region -f open.csv
+	each_refuses 'open.csv:3: a quote is left open' -d Region -f open.csv
 	printf '%s\n' Region,Rows North,1 South,many >words.csv
-	refuses 'words.csv:3: the weight "many" in Rows is not a number' -d Region -f words.csv \
+	each_refuses 'words.csv:3: the weight "many" in Rows is not a number' -d Region -f words.csv \
 		--order longest-first --weight Rows
-	refuses 'absent.csv: No such file' -f absent.csv
+	each_refuses 'absent.csv: No such file' -f absent.csv
 }
 
 @test "a totals row is dropped if it adds up, and refused if it may be an element" {
 	printf '%s\n' Region,Rows North,120 South,45 Total,165 >sums.csv
 	gives 'North|South' -d Region -f sums.csv
 	sed -i s/165/170/ sums.csv
-	refuses 'sums.csv:4: "Total" may be a totals row' -d Region -f sums.csv
+	each_refuses 'sums.csv:4: "Total" may be a totals row' -d Region -f sums.csv
 	gives 'North|South' -d Region -f sums.csv --where 'Region!=Total'
 	gives 'North|South|Total' -d Region -f sums.csv --where 'Region=*'
 }
@@ -129,17 +129,17 @@ write_bedrock_export() {
 	write_regions
 	gives 'EU|EU|CH' -f clean.csv --column zone
 	gives 'North|South, lower' -d Region -f clean.csv --where Zone=EU
-	refuses 'after --where' -d Region -f clean.csv --where Zone=US
-	refuses 'it has Zone, Rows' -d Region -f clean.csv --where Colour=red
+	each_refuses 'after --where' -d Region -f clean.csv --where Zone=US
+	each_refuses 'it has Zone, Rows' -d Region -f clean.csv --where Colour=red
 }
 
 @test "a hierarchy yields each leaf once, and --under only those below" {
 	printf '%s\n' Parent,Region ,World World,EU World,G7 EU,France EU,Spain G7,France G7,Japan >tree.csv
 	gives 'France|Spain|Japan' -d Region -f tree.csv --parent Parent
 	gives 'France|Japan' -d Region -f tree.csv --parent Parent --under G7
-	refuses 'no element "Mars"' -d Region -f tree.csv --parent Parent --under Mars
+	each_refuses 'no element "Mars"' -d Region -f tree.csv --parent Parent --under Mars
 	echo Japan,World >>tree.csv
-	refuses 'the hierarchy has a cycle: World > G7 > Japan > World' -d Region -f tree.csv --parent Parent
+	each_refuses 'the hierarchy has a cycle: World > G7 > Japan > World' -d Region -f tree.csv --parent Parent
 	assert_contains "$output" tree.csv:9
 }
 
@@ -163,8 +163,8 @@ write_bedrock_export() {
 	local file
 	for file in 'Region Region_Export.csv' export.txt; do
 		write_bedrock_export "$file"
-		refuses bedrock -d Region -f "$file"
-		refuses bedrock -d Region -f "$file" --under Europe
+		each_refuses bedrock -d Region -f "$file"
+		each_refuses bedrock -d Region -f "$file" --under Europe
 		gives 'France|Norway|Peru' -d Region -f "$file" --format bedrock
 	done
 }
@@ -172,7 +172,7 @@ write_bedrock_export() {
 @test "a Bedrock export that was cut off is refused" {
 	write_bedrock_export Region.bedrock
 	sed -i /Peru/d Region.bedrock
-	refuses 'Region.bedrock:1: the export has 4 of the 5 elements' -f Region.bedrock
+	each_refuses 'Region.bedrock:1: the export has 4 of the 5 elements' -f Region.bedrock
 }
 
 @test "a list command's output is a list or a table" {
@@ -196,9 +196,9 @@ write_bedrock_export() {
 
 @test "--min-elements refuses a short list before any task starts, even on standard input" {
 	: >empty
-	refuses 'no elements' -f empty
-	refuses 'no elements' --from-command true
-	refuses '2 of the 3' --min-elements 3 < <(seq 2)
+	each_refuses 'no elements' -f empty
+	each_refuses 'no elements' --from-command true
+	each_refuses '2 of the 3' --min-elements 3 < <(seq 2)
 	gives '1|2|3' --min-elements 3 < <(seq 3)
 	gives '' -f empty --min-elements 0
 }

@@ -4,8 +4,7 @@
 load helpers
 
 states() {
-	sql "SELECT group_concat(element || ':' || state, ' ') FROM (SELECT * FROM status
-	     WHERE task > 0 AND run_id = (SELECT max(id) FROM run) ORDER BY task)"
+	task_column "element || ':' || state"
 }
 
 # bats test_tags=launchers

@@ -2,20 +2,12 @@
 # Flows of local tasks: their order, their failures, and what they are given.
 
 load helpers
+load support/flow
 load support/jobs
 
 setup() {
 	common_setup
 	make_job
-}
-
-# tasks LINE...: writes the file `tasks`.
-tasks() {
-	printf '%s\n' "$@" >tasks
-}
-
-flow() {
-	run --separate-stderr partrun flow "$@" tasks
 }
 
 # result_columns LIST: these columns of the result file's row.

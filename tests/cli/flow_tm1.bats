@@ -2,6 +2,7 @@
 # Flows with TM1 tasks, against the stand-in.
 
 load helpers
+load support/flow
 load support/tm1
 
 setup() {
@@ -10,14 +11,6 @@ setup() {
 			when: {Sloppy: {status: "HasMinorErrors"}}}},
 		chores: {Backup: {}}, mdx: {"{regions}": ["North", "{today}"], "{years}": ["2025", "2026"], "{}": []}}' \
 		finance reporting
-}
-
-tasks() {
-	printf '%s\n' "$@" >tasks
-}
-
-flow() {
-	run --separate-stderr partrun flow "$@" tasks
 }
 
 # What the servers were asked to run, in order, with its parameters.

@@ -11,10 +11,6 @@ setup() {
 	start_server
 }
 
-peak_kb() {
-	awk '$1 == "VmHWM:" { print $2 }' "/proc/$pid/status"
-}
-
 @test "10,000 requests are open at once, and all succeed" {
 	(($(ulimit -Hn) > 10600)) || skip "this needs more descriptors than the hard limit allows"
 	ulimit -Sn 1024

@@ -67,10 +67,7 @@ someone_waits_for_a_lock() {
 			--epilog 'rmdir inside' -- ./job
 		pids+=("$pid")
 	done
-	for each in "${pids[@]}"; do
-		wait_for_exit "$each"
-		assert_status 0
-	done
+	assert_all_succeed "${pids[@]}"
 	assert_ran {1..8}
 }
 

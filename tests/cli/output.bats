@@ -125,10 +125,6 @@ start_unread() {
 	prints 10000024 wc -c <err
 }
 
-peak_kb() {
-	awk '$1 == "VmHWM:" { print $2 }' "/proc/$1/status"
-}
-
 @test "held output goes to disk, not to main's memory" {
 	ASAN_OPTIONS+=:quarantine_size_mb=1 start bash -c 'exec "$@" >/dev/null 2>&1' - partrun run -e a --shell '
 		for round in 1 2; do
@@ -140,10 +136,10 @@ peak_kb() {
 	touch go1
 	wait_until prints 1 task_column progress_done
 	local before
-	before=$(peak_kb "$pid")
+	before=$(peak_kb)
 	touch go2
 	wait_until prints 2 task_column progress_done
-	(($(peak_kb "$pid") - before < 25000)) || fail "from $before KB to $(peak_kb "$pid") KB"
+	(($(peak_kb) - before < 25000)) || fail "from $before KB to $(peak_kb) KB"
 	touch go3
 	wait_for_exit
 	assert_status 0

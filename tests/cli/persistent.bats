@@ -8,11 +8,6 @@ worker() {
 	printf 'while IFS= read -r e; do\n%s\necho done >&3\ndone' "$1"
 }
 
-# task_column NAME: that column of the tasks' rows, in their order.
-task_column() {
-	sql "SELECT $1 FROM status WHERE task > 0 ORDER BY task" | paste -sd ' '
-}
-
 # bats test_tags=launchers
 @test "one process per thread serves every element, and each has its own row and output" {
 	run partrun each --persistent -k -j 2 \
@@ -41,7 +36,7 @@ task_column() {
 			esac')"
 	assert_status 1
 	assert_output 'out a' 'out b'
-	assert_equal "$(task_column state)" 'completed failed failed completed'
+	assert_states completed failed failed completed
 	assert_equal "$(sql "SELECT task, text FROM message WHERE severity = 'error' AND task > 0 ORDER BY task")" \
 		$'2|no such region\n3|does not add up'
 	assert_contains "$(partrun logs)" 'out refused' 'out wrong'
@@ -55,7 +50,7 @@ task_column() {
 		$(worker 'echo "$e"; case $e in killed) kill -KILL $$ ;; quits) exit 0 ;; esac')"
 	assert_status 1
 	assert_output a b c
-	assert_equal "$(task_column state)" 'completed failed completed failed completed'
+	assert_states completed failed completed failed completed
 	assert_contains "$stderr" 'signal 9' 'status 0'
 	assert_file starts started started started
 }
@@ -66,7 +61,7 @@ task_column() {
 		--shell "echo ready >&3; $(worker 'echo "$e"; [ "$e" != hangs ] || { setsid sleep 99 & sleep 99; }')"
 	assert_status 124
 	assert_output a b
-	assert_equal "$(task_column state)" 'completed execution_timeout completed'
+	assert_states completed execution_timeout completed
 	assert_lacks "$stderr" 'echo done'
 	assert_no_survivor
 }
@@ -187,7 +182,7 @@ task_column() {
 @test "a worker that cannot start fails every element" {
 	run partrun each --persistent -j 2 -e a,b,c -- ./absent
 	assert_status 1
-	assert_equal "$(task_column state)" 'failed failed failed'
+	assert_states failed failed failed
 	assert_contains "$output" ./absent
 }
 

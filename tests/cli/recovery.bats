@@ -130,15 +130,12 @@ crash_midway() {
 
 @test "many verbs that find one dead run at once record it once" {
 	crash_midway 1
-	local pids=() each
-	for each in {1..8}; do
+	local pids=()
+	for _ in {1..8}; do
 		start partrun status
 		pids+=("$pid")
 	done
-	for each in "${pids[@]}"; do
-		wait_for_exit "$each"
-		assert_status 0
-	done
+	assert_all_succeed "${pids[@]}"
 	assert_equal "$(sql "SELECT count(*) FROM message WHERE text LIKE 'main died%'")" 1
 }
 

@@ -51,10 +51,7 @@ start_32_runs() {
 		start partrun each --name "job-$each" -j 1 -e "$each" -- ./job
 		pids+=("$pid")
 	done
-	for each in "${pids[@]}"; do
-		wait_for_exit "$each"
-		assert_status 0
-	done
+	assert_all_succeed "${pids[@]}"
 	assert_equal "$(sql "SELECT count(DISTINCT element) FROM status JOIN response USING (run_id)
 		WHERE state = 'completed' AND outcome = 'success' AND element + 0 > 0")" 32
 }

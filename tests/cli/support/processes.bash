@@ -58,6 +58,20 @@ wait_for_exit() {
 	stderr=$(<"${started_files[child]}.err")
 }
 
+# assert_all_succeed PID...: waits for these, which `start` started, and each exits 0.
+assert_all_succeed() {
+	local child
+	for child; do
+		wait_for_exit "$child"
+		assert_status 0 || return
+	done
+}
+
+# peak_kb: the most memory that the latest one has had so far.
+peak_kb() {
+	awk '$1 == "VmHWM:" { print $2 }' "/proc/$pid/status"
+}
+
 # Repeats, since a process can fork between the look and the signal.
 kill_marked_processes() {
 	[[ ${TEST_MARKER-} ]] || return 0
