@@ -1,13 +1,12 @@
 /* `flow`: a task file as the source of a run's tasks. For this folder only. */
 #pragma once
 
+#include "flow/flow.h"
 #include "flow/roster.h"
 #include "runner/state.h"
 
 /* Reads the task file, and lets the options adopt its name and settings. It asks no server. */
-struct Flow *graph_read(Options *options, GError **error);
-/* Accepts NULL. */
-void graph_free(struct Flow *flow);
+Flow *graph_read(Options *options, GError **error);
 
 /* Expands and checks plan->flow, and adds an entry to the manifest for each task, in the file's order, with
  * what plan->ledger has on it. Its record is its name and then its whole definition, so that a resume needs

@@ -45,11 +45,6 @@ Flow *graph_read(Options *options, GError **error)
 	return graph_void_result(options, flow ? error : NULL) ? g_steal_pointer(&flow) : NULL;
 }
 
-void graph_free(Flow *flow)
-{
-	flow_free(flow);
-}
-
 typedef struct {
 	Entry entry;
 	size_t line;

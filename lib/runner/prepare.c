@@ -239,7 +239,7 @@ void runner_free(Runner *runner)
 		store_close(runner->past);
 	store_close(runner->store);
 	plan_free(runner->plan);
-	graph_free(runner->flow);
+	flow_free(runner->flow);
 	g_array_unref(runner->suspects);
 	run_free(runner->run);
 	options_free(runner->restored);
