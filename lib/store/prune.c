@@ -2,6 +2,35 @@
 
 #include <inttypes.h>
 
+enum {
+	/* Of one transaction, so that runs under way are never kept waiting for long. */
+	SLICE_US = 10000,
+};
+
+typedef struct {
+	Store *store;
+	Pruning *pruning;
+	bool whole_keys;     /* a run takes the others of its --once key with it */
+	GArray *uncommitted; /* ids */
+	GHashTable *gone;    /* ids, which a dry run still finds */
+} Sweep;
+
+static Sweep sweep_new(Store *store, Pruning *pruning)
+{
+	return (Sweep){ .store = store,
+			.pruning = pruning,
+			.uncommitted = g_array_new(false, false, sizeof(int64_t)),
+			.gone = g_hash_table_new(NULL, NULL) };
+}
+
+static void sweep_clear(Sweep *sweep)
+{
+	g_array_unref(sweep->uncommitted);
+	g_hash_table_unref(sweep->gone);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sweep, sweep_clear)
+
 GPtrArray *prune_names(Store *store, GError **error)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -46,95 +75,120 @@ static bool is_in_use(Store *store, const Run *run, bool with_key, const GArray 
 	return in_use;
 }
 
-/* A transaction each, so that runs under way are never kept waiting for long. */
-static bool delete_runs(Store *store, const Run *run, bool with_key, Pruning *pruning, GError **error)
+/* A key's rows must not come back after a crash, once its saved output has gone. */
+static void begin(const Sweep *sweep)
 {
-	Db *db = &store->db;
-	g_autofree char *key = run_name_key(run->name);
-	db_begin(db, pruning->dry_run ? DB_READ : with_key ? DB_DURABLE : DB_WRITE);
-	g_autoptr(GArray) ids =
-		collect(db, with_key ? db_query(db, "SELECT id FROM runs WHERE name_key = ? AND once_key = ?",
-						db_text(key), db_text(run->once_key))
-				     : db_query(db, "SELECT id FROM runs WHERE id = ?", db_int(run->id)));
-	if (!db->failure && is_in_use(store, run, with_key, ids))
-		error_set(&db->failure, ERROR_BUSY,
-			  "run %" PRId64 " is under way, or one that may rely on it is", run->id);
-	for (guint i = 0; i < ids->len && !pruning->dry_run; i++)
-		delete_run(store, g_array_index(ids, int64_t, i));
-	if (!db_commit(db, error))
-		return false;
+	db_begin(&sweep->store->db, sweep->pruning->dry_run ? DB_READ
+				    : sweep->whole_keys     ? DB_DURABLE
+							    : DB_WRITE);
+}
 
-	for (guint i = 0; i < ids->len && !pruning->dry_run; i++) {
-		store_remove(store, FILE_SAVED, g_array_index(ids, int64_t, i));
-		store_remove(store, FILE_STDOUT, g_array_index(ids, int64_t, i));
+static bool commit(Sweep *sweep, GError **error)
+{
+	GArray *ids = sweep->uncommitted;
+	if (!db_commit(&sweep->store->db, error))
+		return false;
+	for (guint i = 0; i < ids->len && !sweep->pruning->dry_run; i++) {
+		store_remove(sweep->store, FILE_SAVED, g_array_index(ids, int64_t, i));
+		store_remove(sweep->store, FILE_STDOUT, g_array_index(ids, int64_t, i));
 	}
-	if (pruning->deleted)
-		g_array_append_vals(pruning->deleted, ids->data, ids->len);
+	if (sweep->pruning->deleted)
+		g_array_append_vals(sweep->pruning->deleted, ids->data, ids->len);
+	g_array_set_size(ids, 0);
+	return true;
+}
+
+static bool delete_unless_in_use(Sweep *sweep, const Run *run)
+{
+	Db *db = &sweep->store->db;
+	g_autofree char *key = run_name_key(run->name);
+	g_autoptr(GArray) ids =
+		collect(db, sweep->whole_keys
+				    ? db_query(db, "SELECT id FROM runs WHERE name_key = ? AND once_key = ?",
+					       db_text(key), db_text(run->once_key))
+				    : db_query(db, "SELECT id FROM runs WHERE id = ?", db_int(run->id)));
+	if (is_in_use(sweep->store, run, sweep->whole_keys, ids))
+		return false;
+	for (guint i = 0; i < ids->len; i++) {
+		int64_t id = g_array_index(ids, int64_t, i);
+		if (sweep->pruning->dry_run)
+			g_hash_table_add(sweep->gone, GSIZE_TO_POINTER(id));
+		else
+			delete_run(sweep->store, id);
+	}
+	g_array_append_vals(sweep->uncommitted, ids->data, ids->len);
 	return true;
 }
 
 bool prune_run(Store *store, const Run *run, Pruning *pruning, GError **error)
 {
-	return delete_runs(store, run, run->once_key != NULL, pruning, error);
+	g_auto(Sweep) sweep = sweep_new(store, pruning);
+	sweep.whole_keys = run->once_key != NULL;
+	begin(&sweep);
+	if (!delete_unless_in_use(&sweep, run) && !store->db.failure)
+		error_set(&store->db.failure, ERROR_BUSY,
+			  "run %" PRId64 " is under way, or one that may rely on it is", run->id);
+	return commit(&sweep, error);
 }
 
-static bool prune_if_finished(Store *store, int64_t id, bool alone, Pruning *pruning, GError **error)
+static void delete_if_finished(Sweep *sweep, int64_t id)
 {
-	g_autoptr(GError) failure = NULL;
-	g_autoptr(Run) run = run_load(store, id, &failure);
-	if (run && run->finished && run->exit_status == 0 &&
-	    delete_runs(store, run, run->once_key && !alone, pruning, &failure))
-		return true;
-	if (failure && failure->code == ERROR_SYSTEM) {
-		g_propagate_error(error, g_steal_pointer(&failure));
-		return false;
+	if (g_hash_table_contains(sweep->gone, GSIZE_TO_POINTER(id)) ||
+	    !db_run(&sweep->store->db, "SELECT 1 FROM runs WHERE id = ?", db_int(id)))
+		return;
+	g_autoptr(Run) run = run_load_within(sweep->store, id);
+	if (run && !(run->finished && run->exit_status == 0 && delete_unless_in_use(sweep, run)))
+		sweep->pruning->spared++;
+}
+
+static bool prune_found(Sweep *sweep, const char *sql, const char *name, Keep keep, GError **error)
+{
+	Db *db = &sweep->store->db;
+	g_autofree char *key = run_name_key(name);
+	g_autoptr(GArray) ids =
+		collect(db, db_query(db, sql, db_text(key),
+				     db_int(keep.age_ms ? store_now() - keep.age_ms + 2 : INT64_MAX),
+				     db_int(keep.runs)));
+	for (guint i = 0; i < ids->len;) {
+		begin(sweep);
+		int64_t until = g_get_monotonic_time() + SLICE_US;
+		do
+			delete_if_finished(sweep, g_array_index(ids, int64_t, i++));
+		while (i < ids->len && g_get_monotonic_time() < until);
+		if (!commit(sweep, error))
+			return false;
 	}
-	pruning->spared += run != NULL;
-	return true;
-}
-
-/* In a dry run it is still there. */
-static bool has_gone(const Pruning *pruning, int64_t id)
-{
-	for (guint i = 0; pruning->dry_run && i < pruning->deleted->len; i++)
-		if (g_array_index(pruning->deleted, int64_t, i) == id)
-			return true;
-	return false;
+	return db_check(db, error);
 }
 
 #define SQL_PAST_KEEP(latest)                                                                                \
 	latest "(coalesce(finished, started)) < ?2 AND " latest "(id) <="                                    \
 	       " (SELECT id FROM runs WHERE name_key IS ?1 ORDER BY id DESC LIMIT 1 OFFSET ?3) ORDER BY 1"
 
-static bool prune_found(Store *store, const char *sql, const char *name, Keep keep, bool alone,
-			Pruning *pruning, GError **error)
-{
-	Db *db = &store->db;
-	g_autofree char *key = run_name_key(name);
-	g_autoptr(GArray) ids =
-		collect(db, db_query(db, sql, db_text(key),
-				     db_int(keep.age_ms ? store_now() - keep.age_ms + 2 : INT64_MAX),
-				     db_int(keep.runs)));
-	for (guint i = 0; i < ids->len; i++) {
-		int64_t id = g_array_index(ids, int64_t, i);
-		if (!(alone && has_gone(pruning, id)) && !prune_if_finished(store, id, alone, pruning, error))
-			return false;
-	}
-	return db_check(db, error);
-}
+static const struct {
+	const char *sql;
+	bool whole_keys;
+} passes[] = {
+	{ "SELECT id FROM runs WHERE name_key IS ?1 AND once_key IS NULL AND " SQL_PAST_KEEP(""), false },
+	{ "SELECT max(id) FROM runs WHERE name_key = ?1 AND once_key IS NOT NULL GROUP BY once_key"
+	  " HAVING " SQL_PAST_KEEP("max"),
+	  true },
+	/* Nothing relies on a run that found all done, and a key that stays in use would gather them without
+	 * end. */
+	{ "SELECT id FROM runs AS own WHERE name_key = ?1 AND once_key IS NOT NULL AND exit_status = 0"
+	  " AND has_deeds IS NULL AND steps_done = 0"
+	  " AND EXISTS (SELECT 1 FROM runs WHERE name_key = ?1 AND once_key = own.once_key AND id > own.id)"
+	  " AND " SQL_PAST_KEEP(""),
+	  false },
+};
 
 bool prune_old(Store *store, const char *name, Keep keep, Pruning *pruning, GError **error)
 {
-	static const char by_key[] = "SELECT max(id) FROM runs WHERE name_key IS ?1 GROUP BY "
-				     "coalesce(once_key, id) HAVING " SQL_PAST_KEEP("max");
-	/* Nothing relies on a run that found all done, and a key that stays in use would gather them without
-	 * end. */
-	static const char idle[] = "SELECT id FROM runs AS own WHERE name_key IS ?1 AND exit_status = 0 AND "
-				   "has_deeds IS NULL AND steps_done = 0"
-				   " AND EXISTS (SELECT 1 FROM runs WHERE name_key = ?1 AND once_key = "
-				   "own.once_key AND id > own.id)"
-				   " AND " SQL_PAST_KEEP("");
-	return (!keep.age_ms && !keep.runs) ||
-	       (prune_found(store, by_key, name, keep, false, pruning, error) &&
-		prune_found(store, idle, name, keep, true, pruning, error));
+	g_auto(Sweep) sweep = sweep_new(store, pruning);
+	for (size_t i = 0; i < G_N_ELEMENTS(passes) && (keep.age_ms || keep.runs); i++) {
+		sweep.whole_keys = passes[i].whole_keys;
+		if (!prune_found(&sweep, passes[i].sql, name, keep, error))
+			return false;
+	}
+	return true;
 }
