@@ -13,18 +13,19 @@ enum {
 typedef struct {
 	Printer *printer;
 	const char *tag;
+	size_t tag_length;
 	bool in_dropped_line;
 	bool in_line;
 } Job;
 
 void printer_init(Printer *printer, int fd)
 {
-	*printer = (Printer){ .fd = fd, .buffer = g_string_new(NULL) };
+	*printer = (Printer){ .fd = fd, .buffer = g_malloc(BUFFER_SIZE) };
 }
 
 void printer_clear(Printer *printer)
 {
-	g_string_free(printer->buffer, true);
+	g_free(printer->buffer);
 }
 
 /* Fails with EINTR when the thread is recalled. */
@@ -57,18 +58,19 @@ static bool write_out(Printer *printer, const char *bytes, size_t size, GError *
 
 bool printer_flush(Printer *printer, GError **error)
 {
-	bool written = write_out(printer, printer->buffer->str, printer->buffer->len, error);
-	g_string_truncate(printer->buffer, 0);
+	bool written = write_out(printer, printer->buffer, printer->buffered, error);
+	printer->buffered = 0;
 	return written;
 }
 
-static bool put(Printer *printer, const char *bytes, size_t size, GError **error)
+static inline bool put(Printer *printer, const char *bytes, size_t size, GError **error)
 {
-	if (printer->buffer->len + size > BUFFER_SIZE && !printer_flush(printer, error))
+	if (printer->buffered + size > BUFFER_SIZE && !printer_flush(printer, error))
 		return false;
 	if (size >= BUFFER_SIZE)
 		return write_out(printer, bytes, size, error);
-	g_string_append_len(printer->buffer, bytes, (gssize)size);
+	memcpy(printer->buffer + printer->buffered, bytes, size);
+	printer->buffered += size;
 	return true;
 }
 
@@ -81,8 +83,7 @@ static bool print_piece(void *context, const char *bytes, size_t size, GError **
 		if (job->in_dropped_line) {
 			job->in_dropped_line = !line_end;
 		} else {
-			if (job->tag && !job->in_line &&
-			    !put(job->printer, job->tag, strlen(job->tag), error))
+			if (job->tag && !job->in_line && !put(job->printer, job->tag, job->tag_length, error))
 				return false;
 			if (!put(job->printer, bytes, length, error))
 				return false;
@@ -98,6 +99,7 @@ bool printer_print(Printer *printer, const Parcel *parcel, GError **error)
 {
 	Job job = { .printer = printer,
 		    .tag = parcel->tag,
+		    .tag_length = parcel->tag ? strlen(parcel->tag) : 0,
 		    .in_dropped_line = parcel->has_header && printer->has_header };
 	printer->has_header |= parcel->has_header && spool_size(parcel->spool) > 0;
 	return parcel_read(parcel, print_piece, &job, error) &&
@@ -106,5 +108,5 @@ bool printer_print(Printer *printer, const Parcel *parcel, GError **error)
 
 uint64_t printer_end(const Printer *printer)
 {
-	return printer->written + printer->buffer->len;
+	return printer->written + printer->buffered;
 }

@@ -9,7 +9,8 @@
 
 typedef struct {
 	int fd;
-	GString *buffer;
+	char *buffer;
+	size_t buffered;
 	Pane *pane;          /* the display that it must keep clear of, or NULL */
 	bool feeds_pipeline; /* it writes not to the pane's terminal, but to a command that may */
 	bool has_header;
