@@ -2,8 +2,11 @@
 
 #include "base/fd.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -16,6 +19,8 @@ struct Draft {
 	char *note;
 	int fd;
 	int64_t size;
+	bool is_synced;
+	int sync_errno;
 };
 
 static bool fail(const Draft *draft, GError **error)
@@ -101,6 +106,7 @@ bool draft_append(void *context, const char *bytes, size_t size, GError **error)
 	if (!fd_write_at(draft->fd, bytes, size, draft->size))
 		return fail(draft, error);
 	draft->size += (int64_t)size;
+	draft->is_synced = false;
 	return true;
 }
 
@@ -116,13 +122,67 @@ bool draft_rest(Draft *draft, GError **error)
 	return fd < 0 || close(fd) == 0 || fail(draft, error);
 }
 
+/* The kernel tells of a failed write only once, so the answer is kept. */
+static bool sync_once(Draft *draft)
+{
+	if (!draft->is_synced && !draft->sync_errno) {
+		draft->is_synced = fsync(draft->fd) == 0;
+		draft->sync_errno = draft->is_synced ? 0 : errno;
+	}
+	errno = draft->sync_errno;
+	return draft->is_synced;
+}
+
+typedef struct {
+	const GPtrArray *drafts;
+	atomic_uint next;
+} Round;
+
+static void *sync_some(void *context)
+{
+	Round *round = context;
+	for (guint i; (i = round->next++) < round->drafts->len;) {
+		Draft *draft = round->drafts->pdata[i];
+		if (wake(draft, NULL) && sync_once(draft) && !draft_rest(draft, NULL)) {
+			draft->is_synced = false;
+			draft->sync_errno = errno;
+		}
+		fd_close(&draft->fd);
+	}
+	return NULL;
+}
+
+void drafts_sync(const GPtrArray *drafts)
+{
+	Round round = { .drafts = drafts };
+	pthread_t helpers[DRAFT_HELPERS];
+	guint count = 0;
+	while (count < DRAFT_HELPERS && count + 1 < drafts->len &&
+	       pthread_create(&helpers[count], NULL, sync_some, &round) == 0)
+		count++;
+	sync_some(&round);
+	while (count > 0)
+		pthread_join(helpers[--count], NULL);
+}
+
 bool draft_publish(Draft *draft, GError **error)
 {
-	if (!wake(draft, error))
+	if (!draft->is_synced && !wake(draft, error))
 		return false;
-	if (fsync(draft->fd) < 0 || rename(draft->hidden, draft->path) < 0)
+	if (!sync_once(draft) || rename(draft->hidden, draft->path) < 0)
 		return fail(draft, error);
 	g_clear_pointer(&draft->hidden, g_free);
-	/* The new name must be on disk before the task is recorded as completed. */
-	return fd_sync_folder(draft->folder) ? draft_rest(draft, error) : fail(draft, error);
+	return draft_rest(draft, error);
+}
+
+bool drafts_sync_names(const GPtrArray *drafts, GError **error)
+{
+	g_autoptr(GHashTable) synced = g_hash_table_new(g_str_hash, g_str_equal);
+	for (guint i = 0; i < drafts->len; i++) {
+		const Draft *draft = drafts->pdata[i];
+		if (!draft->hidden && g_hash_table_add(synced, draft->folder) &&
+		    !fd_sync_folder(draft->folder))
+			return fail(draft, error);
+	}
+	return true;
 }

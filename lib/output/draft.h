@@ -4,6 +4,11 @@
 
 #include "output/spool.h"
 
+enum {
+	/* The threads that drafts_sync starts at most, each with a descriptor. */
+	DRAFT_HELPERS = 7,
+};
+
 typedef struct Draft Draft;
 
 /* Makes the folders too. Loop thread only. */
@@ -18,5 +23,12 @@ Spool *draft_contents(Draft *draft, GError **error);
 
 /* Lets go of its descriptor while it waits. */
 bool draft_rest(Draft *draft, GError **error);
-/* Puts it on disk, and then under its name. Blocks. */
+
+/* The rest block. */
+
+/* Puts them on disk side by side, which takes little longer than one. draft_publish reports any failure. */
+void drafts_sync(const GPtrArray *drafts);
+/* Puts it on disk if it is not, and then under its name. */
 bool draft_publish(Draft *draft, GError **error);
+/* Puts the names of those that were published on disk, as must be before their tasks count as completed. */
+bool drafts_sync_names(const GPtrArray *drafts, GError **error);

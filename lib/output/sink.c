@@ -10,7 +10,7 @@ enum {
 	/* Tasks are recorded as completed load by load, so a load is kept short. */
 	LOAD_SIZE = 1024 * 1024,
 	PARCEL_COST = 256,
-	DRAFT_COST = 64 * 1024,
+	DRAFT_COST = 16 * 1024,
 };
 
 struct Sink {
@@ -88,12 +88,24 @@ static bool deliver(Sink *sink, Parcel *parcel, GError **error)
 	return printed;
 }
 
-static void work(void *context)
+static void deliver_all(Sink *sink)
 {
-	Sink *sink = context;
+	g_autoptr(GPtrArray) drafts = g_ptr_array_new();
+	for (const GList *link = sink->loaded.head; link; link = link->next)
+		if (((Parcel *)link->data)->draft)
+			g_ptr_array_add(drafts, ((Parcel *)link->data)->draft);
+	drafts_sync(drafts);
 	for (const GList *link = sink->loaded.head; link && deliver(sink, link->data, &sink->failure);
 	     link = link->next)
 		sink->handled++;
+	if (!drafts_sync_names(drafts, sink->failure ? NULL : &sink->failure))
+		sink->handled = 0;
+}
+
+static void work(void *context)
+{
+	Sink *sink = context;
+	deliver_all(sink);
 	sink->printing = true;
 	printer_flush(&sink->printer, sink->failure ? NULL : &sink->failure);
 	sink->printing = false;

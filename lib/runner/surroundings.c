@@ -4,6 +4,7 @@
 #include "base/fd.h"
 #include "http/requests.h"
 #include "keeper/frame.h"
+#include "output/draft.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -47,7 +48,8 @@ static int64_t soft_limit(int resource)
 
 int surroundings_capacity(const Options *options)
 {
-	int64_t spare = soft_limit(RLIMIT_NOFILE) - MAIN_DESCRIPTORS;
+	int helpers = options->output_file ? DRAFT_HELPERS : 0;
+	int64_t spare = soft_limit(RLIMIT_NOFILE) - MAIN_DESCRIPTORS - helpers;
 	if (options->url || options->process)
 		return (int)requests_capacity(options->output_file ? spare / 2 : spare);
 	bool is_remote = options->launcher == LAUNCHER_SLURM;
@@ -61,7 +63,7 @@ int surroundings_capacity(const Options *options)
 		processes = cgroup_spare_processes("/proc/self/cgroup", "/sys/fs/cgroup");
 	if (getuid() != 0)
 		processes = MIN(processes, soft_limit(RLIMIT_NPROC));
-	return (int)MAX(MIN(capacity, (processes - MAIN_THREADS) /
+	return (int)MAX(MIN(capacity, (processes - MAIN_THREADS - helpers) /
 					      (is_remote ? PROCESSES_PER_SRUN : PROCESSES_PER_THREAD)),
 			1);
 }

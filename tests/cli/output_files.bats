@@ -164,3 +164,19 @@ files() {
 	prints target readlink b.out
 	assert_file target b
 }
+
+@test "among many files, one that the disk loses is never called completed, and neither is one whose name it loses" {
+	gcc -shared -fPIC -o bad_disk.so "$BATS_TEST_DIRNAME/support/bad_disk.c"
+	local each=(env LD_PRELOAD="$PWD/bad_disk.so" ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0"
+		partrun each -j 4 --persistent --shell 'while read -r n; do echo "$n"; echo done >&3; done')
+	run -125 "${each[@]}" --range 960..1000 --output-file 'out/{}'
+	assert_contains "$output" 'out/1000: Input/output error'
+	assert_no_file out/1000
+	prints 0 sql "SELECT count(*) FROM status WHERE element = '1000' AND state = 'completed'"
+	partrun resume 1
+	prints "$(seq 960 1000)" sort -n out/*
+
+	run -125 "${each[@]}" --range 1..40 --output-file 'lost/{}'
+	assert_contains "$output" lost/ 'Input/output error'
+	assert_equal "$(response .tasks.completed)" null
+}
