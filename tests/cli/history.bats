@@ -117,3 +117,15 @@ age() {
 	succeed
 	assert_runs 2
 }
+
+@test "in a long history a dry run names each run that prune then deletes, once" {
+	succeed --name load --once 1
+	succeed --name load --once 1
+	sql "CREATE TEMP TABLE copies AS SELECT runs.* FROM runs, generate_series(1, 1000) WHERE id = 2;
+		UPDATE copies SET id = rowid + 2, once_key = CASE WHEN rowid % 3 THEN 'key' || (rowid / 3) END;
+		INSERT INTO runs SELECT * FROM copies"
+	local prune=(partrun prune --keep '3 runs' --json)
+	prints "$(seq 999)" jq '.deleted | sort[]' <("${prune[@]}" --dry-run)
+	prints "$(seq 999)" jq '.deleted | sort[]' <("${prune[@]}")
+	assert_runs 1000 1001 1002
+}
