@@ -9,6 +9,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+enum {
+	READ_SIZE = 64 * 1024,
+};
+
 static bool waited(int fd, short events)
 {
 	return errno == EAGAIN && poll(&(struct pollfd){ .fd = fd, .events = events }, 1, -1) > 0;
@@ -54,6 +58,24 @@ bool fd_read_at(int fd, void *bytes, size_t size, int64_t offset)
 		done += (size_t)got;
 	}
 	return true;
+}
+
+GBytes *fd_read_file(const char *path, size_t most)
+{
+	AUTO_FD int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	struct stat status;
+	if (fd < 0 || fstat(fd, &status) < 0)
+		return NULL;
+	g_autoptr(GString) all = g_string_new(NULL);
+	char bytes[READ_SIZE];
+	for (uint64_t known = (uint64_t)status.st_size; known <= most;) {
+		ssize_t size = fd_read_some(fd, bytes, sizeof bytes);
+		if (size <= 0)
+			return size < 0 ? NULL : g_string_free_to_bytes(g_steal_pointer(&all));
+		known = g_string_append_len(all, bytes, size)->len;
+	}
+	errno = EFBIG;
+	return NULL;
 }
 
 bool fd_sync_folder(const char *path)

@@ -16,6 +16,9 @@ bool fd_write_at(int fd, const void *bytes, size_t size, int64_t offset);
 /* A file that ends too soon gives ENODATA. */
 bool fd_read_at(int fd, void *bytes, size_t size, int64_t offset);
 
+/* All of a file or a pipe. One of more than `most` bytes gives EFBIG. */
+GBytes *fd_read_file(const char *path, size_t most);
+
 /* Puts the folder's names on disk, which an fsync of its files need not. One that may be written but not read
  * cannot be synced, and neither can one on some file systems: that is no failure. */
 bool fd_sync_folder(const char *path);

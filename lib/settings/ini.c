@@ -2,8 +2,10 @@
  * line at a time, and what it returns is compared with that line. */
 #include "settings/ini.h"
 
+#include "base/fd.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <iniparser/iniparser.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,7 +28,6 @@ typedef struct {
 } Reader;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(dictionary, iniparser_freedict)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 static char *take_line(Reader *reader)
 {
@@ -184,17 +185,16 @@ static bool read_lines(Reader *reader, const char *path, GError **error)
 
 char *ini_read_text(const char *path, GError **error)
 {
-	g_autofree char *bytes = g_malloc(LARGEST_FILE + 1);
-	g_autoptr(FILE) file = fopen(path, "re");
-	size_t size = file ? fread(bytes, 1, LARGEST_FILE + 1, file) : 0;
-	if (!file || ferror(file)) {
-		error_set_errno(error, ERROR_INPUT, "cannot read the settings file %s", path);
+	g_autoptr(GBytes) file = fd_read_file(path, LARGEST_FILE);
+	if (!file) {
+		if (errno == EFBIG)
+			error_set(error, ERROR_INPUT, "%s: a settings file can have at most 1 MiB", path);
+		else
+			error_set_errno(error, ERROR_INPUT, "cannot read the settings file %s", path);
 		return NULL;
 	}
-	if (size > LARGEST_FILE) {
-		error_set(error, ERROR_INPUT, "%s: a settings file can have at most 1 MiB", path);
-		return NULL;
-	}
+	size_t size;
+	const char *bytes = g_bytes_get_data(file, &size);
 	return text_decode(bytes, size, NULL, path, &size, error);
 }
 

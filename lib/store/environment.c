@@ -16,8 +16,8 @@ bool environment_keep(const Store *store, int64_t run, const Standing *standing,
 
 	g_autofree char *path = store_path(store, FILE_ENVIRONMENT, run);
 	AUTO_FD int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
-	AUTO_FD int folder = fd < 0 ? -1 : open(store->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (folder >= 0 && fd_write_at(fd, bytes->str, bytes->len, 0) && fsync(fd) == 0 && fsync(folder) == 0)
+	if (fd >= 0 && fd_write_at(fd, bytes->str, bytes->len, 0) && fsync(fd) == 0 &&
+	    fd_sync_folder(store->folder))
 		return true;
 	error_set_errno(error, ERROR_SYSTEM, "cannot write %s", path);
 	unlink(path);

@@ -1,12 +1,15 @@
 #include "work/request.h"
 
+#include "base/fd.h"
 #include "base/show.h"
 #include "base/strlist.h"
 #include "base/text.h"
 #include "settings/secrets.h"
 
+#include <errno.h>
 #include <string.h>
 
+#define LARGEST_BODY ((size_t)1 << 30)
 #define TOKEN G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "!#$%&'*+-.^_`|~"
 #define CONTENT_TYPE "Content-Type:"
 #define BLANKS " \t\r\n"
@@ -39,12 +42,11 @@ bool request_read_body(Options *options, GError **error)
 	if (!options->body || *options->body != '@')
 		return true;
 	const char *path = options->body + 1;
-	char *bytes;
-	gsize size;
-	g_autoptr(GError) failure = NULL;
-	if (!g_file_get_contents(path, &bytes, &size, &failure))
-		return error_set(error, ERROR_INPUT, "--body: %s", failure->message);
-	options->body_file = g_bytes_new_take(bytes, size);
+	options->body_file = fd_read_file(path, LARGEST_BODY);
+	if (!options->body_file)
+		return errno == EFBIG
+			       ? error_set(error, ERROR_INPUT, "--body: %s is past the limit of 1 GiB", path)
+			       : error_set_errno(error, ERROR_INPUT, "--body: cannot read %s", path);
 	g_autofree char *earlier = options->body_digest;
 	options->body_digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, options->body_file);
 	return !earlier || g_str_equal(earlier, options->body_digest) ||

@@ -89,6 +89,8 @@ sent() {
 	partrun http -e 1 -H 'Content-Type: image/png' --body @image "$server/{}?echo" >out
 	tail -c "$(wc -c <image)" out | cmp - image
 	refuses Content-Type http -e 1 --body @image "$server/{}"
+	truncate -s 1025M huge
+	refuses 'past the limit of 1 GiB' http -e 1 --body @huge "$server/{}"
 
 	local bytes
 	for bytes in '\xff\xfea\0b\0' 'caf\xe9' '\xef\xbb\xbf{}'; do
