@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+	LOOK_PAST_LIMIT = 10 * LIMIT_HEADER_LINE,
+};
+
 /* One line, read with one separator. */
 typedef struct {
 	Position position;
@@ -13,6 +17,7 @@ typedef struct {
 	size_t count;
 	size_t filled;
 	bool has_column;
+	bool is_too_wide;
 } Reading;
 
 typedef struct {
@@ -28,8 +33,10 @@ static Reading read_at(const Search *search, Position position, char separator)
 	rows->next = position;
 	rows->separator = separator;
 	Reading reading = { .position = position, .separator = separator };
-	if (!rows_read(rows, NULL))
+	if (!rows_read(rows, NULL)) {
+		reading.is_too_wide = rows->count > LIMIT_COLUMNS;
 		return reading;
+	}
 	reading.count = rows->count;
 	reading.filled = rows->filled;
 	for (size_t i = 0; i < rows->count && !reading.has_column; i++)
@@ -59,6 +66,26 @@ static char **copy_names(const Rows *rows)
 	for (size_t i = 0; i < rows->count; i++)
 		names[i] = g_strndup(rows->cells[i].text, rows->cells[i].length);
 	return names;
+}
+
+/* Returns false, with the error, if a limit is what hid the header. */
+static bool check_limits(const Search *search, GError **error)
+{
+	Position at = search->start;
+	for (; in_reach(at); at = position_next_line(at))
+		for (const char *separator = search->separators; *separator; separator++)
+			if (read_at(search, at, *separator).is_too_wide) {
+				search->rows->next = at;
+				return rows_read(search->rows, error);
+			}
+	for (; *at.text && at.line <= LOOK_PAST_LIMIT; at = position_next_line(at))
+		if (best_reading(search, at).has_column)
+			return refuse(
+				error, search->rows->origin, at.line,
+				"if this is the header, delete what is above it: it must be within the first "
+				"%d lines. If not, there is no column \"%s\"; name one with -d or --column",
+				LIMIT_HEADER_LINE, search->column);
+	return true;
 }
 
 /* Shows the row that is most like a header: the first of the fullest, with its separator settled by the
@@ -144,7 +171,7 @@ static bool choose(const Search *search, Reading *chosen, GError **error)
 				      chosen->position.line);
 		after_gap = reading.filled == 0;
 	}
-	return chosen->has_column || refuse_missing_column(search, error);
+	return chosen->has_column || (check_limits(search, error) && refuse_missing_column(search, error));
 }
 
 /* Two rows that follow each other, as the start of a table would. */

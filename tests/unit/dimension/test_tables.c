@@ -146,6 +146,18 @@ TEST(a_hierarchy_may_be_deep)
 	CHECK("100000|", NULL, CSV(table->str), .parent = "Up", .under = "0");
 }
 
+TEST(a_header_past_a_limit_is_refused_for_that)
+{
+	g_autofree char *gap = g_strnfill(100, '\n');
+	g_autofree char *late = g_strconcat(gap, "Region,Size\nN,1\n", NULL);
+	CHECK("N|", NULL, CSV(late + 1));
+	CHECK("!within the first 100 lines", NULL, CSV(late));
+	g_autofree char *commas = g_strnfill(16384, ',');
+	g_autofree char *wide = g_strconcat(commas, "Region\n", commas + 1, "N\n", NULL);
+	CHECK("N|", NULL, CSV(wide + 1));
+	CHECK("!:1: the row is past the limit of 16384 columns", NULL, CSV(wide));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -160,6 +172,7 @@ int main(void)
 		cmocka_unit_test(where_needs_every_attribute_and_any_of_its_values),
 		cmocka_unit_test(a_hierarchy_yields_each_leaf_once),
 		cmocka_unit_test(a_hierarchy_may_be_deep),
+		cmocka_unit_test(a_header_past_a_limit_is_refused_for_that),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
