@@ -1,7 +1,6 @@
 #include "background/await.h"
 
 #include "background/dispatcher.h"
-#include "background/standing.h"
 #include "store/ending.h"
 #include "store/response.h"
 
@@ -26,7 +25,7 @@ static Run *look(Store *store, int64_t id, GError **error)
 bool await_is_own(const Store *store, int64_t id)
 {
 	g_autofree char *number = g_strdup_printf("%" PRId64, id);
-	return g_strcmp0(g_getenv(TASK_MARK), number) == 0 &&
+	return g_strcmp0(g_getenv("PARTRUN_RUN"), number) == 0 &&
 	       g_strcmp0(g_getenv("PARTRUN_STATE"), store->folder) == 0;
 }
 

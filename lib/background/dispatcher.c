@@ -3,6 +3,7 @@
 #include "background/standing.h"
 #include "base/fd.h"
 #include "base/programs.h"
+#include "keeper/frame.h"
 #include "store/ending.h"
 #include "store/jobs.h"
 
@@ -60,7 +61,7 @@ static int spawn(char **words, char **environment, int input, pid_t *pid)
 
 static int64_t own_seat(void)
 {
-	return standing_seat() + (g_getenv(TASK_MARK) ? SEAT_IN_TASK : 0);
+	return standing_seat_as(standing_seat_kind(), standing_seat(), environ);
 }
 
 static bool is_taken(const Store *store, int64_t seat)
@@ -92,24 +93,30 @@ bool dispatcher_ensure(Store *store, GError **error)
 
 bool dispatcher_ensure_own(Store *store, GError **error)
 {
-	int64_t seat = own_seat();
-	return is_taken(store, seat & ~(int64_t)SEAT_IN_TASK) || is_taken(store, seat) ||
-	       start_dispatcher(store, error);
+	SeatKind own = standing_seat_kind();
+	for (SeatKind kind = SEAT_OUTSIDE; kind <= own; kind++)
+		if (is_taken(store, standing_seat_as(kind, standing_seat(), environ)))
+			return true;
+	return start_dispatcher(store, error);
 }
 
-/* Its own seat does not count as taken. */
-static bool is_for_another(const Dispatcher *dispatcher, int64_t seat)
+/* A job is for the safest of its submitter's seats that is taken, and for anyone if none is. */
+static bool is_for_another(const Dispatcher *dispatcher, int64_t outside, char **environment)
 {
-	return seat != dispatcher->seat &&
-	       (is_taken(dispatcher->store, seat) || is_taken(dispatcher->store, seat + SEAT_IN_TASK));
+	for (SeatKind kind = SEAT_OUTSIDE; kind < SEAT_KINDS; kind++) {
+		int64_t seat = standing_seat_as(kind, outside, environment);
+		if (seat == dispatcher->seat || is_taken(dispatcher->store, seat))
+			return seat != dispatcher->seat;
+	}
+	return false;
 }
 
 /* A job descends from a task if its dispatcher does, wherever it was submitted. Takes the environment. */
 static char **pass_on_task_mark(char **environment)
 {
-	const char *mark = g_getenv(TASK_MARK);
-	return mark ? g_environ_setenv(environment, TASK_MARK, mark, true)
-		    : g_environ_unsetenv(environment, TASK_MARK);
+	const char *mark = g_getenv(NOTIFY_VARIABLE);
+	return mark ? g_environ_setenv(environment, NOTIFY_VARIABLE, mark, true)
+		    : g_environ_unsetenv(environment, NOTIFY_VARIABLE);
 }
 
 static bool start_job(Dispatcher *dispatcher, int64_t id, GError **error)
@@ -118,7 +125,7 @@ static bool start_job(Dispatcher *dispatcher, int64_t id, GError **error)
 	Standing standing;
 	g_autofree char *program = programs_path("partrun", error);
 	g_auto(GStrv) environment = program ? environment_read(store, id, &standing, error) : NULL;
-	if (!environment || is_for_another(dispatcher, standing.seat))
+	if (!environment || is_for_another(dispatcher, standing.seat, environment))
 		return environment != NULL;
 	environment = pass_on_task_mark(environment);
 	g_autofree char *number = g_strdup_printf("%" PRId64, id);
@@ -189,10 +196,24 @@ static bool await_change(int watch, int ms)
 	       fd_read_some(watch, events, sizeof events) > 0;
 }
 
+/* Once its task has ended it moves to the seat that all such share, or leaves the jobs to the one who is
+ * there. */
+static bool keep_seat(Dispatcher *dispatcher)
+{
+	const Locks *locks = &dispatcher->store->locks;
+	int64_t seat = own_seat();
+	if (seat == dispatcher->seat)
+		return true;
+	bool has_moved = lock_take(locks, LOCK_DISPATCHER, seat, false, NULL);
+	lock_release(locks, LOCK_DISPATCHER, dispatcher->seat);
+	dispatcher->seat = seat;
+	return has_moved;
+}
+
 /* The kernel tells of a close just before it drops the locks, so every event is worth a second look. */
 static bool serve_while_jobs_wait(Dispatcher *dispatcher, int watch, GError **error)
 {
-	for (bool has_changed = true; !is_deleted(dispatcher->store);) {
+	for (bool has_changed = true; !is_deleted(dispatcher->store) && keep_seat(dispatcher);) {
 		int due = turn(dispatcher, error);
 		if (due < 0 || !jobs_are_waiting(dispatcher->store))
 			return due >= 0;

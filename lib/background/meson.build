@@ -1,4 +1,4 @@
 background = declare_dependency(
   link_with: static_library('background', 'await.c', 'detach.c', 'dispatcher.c', 'standing.c',
-    dependencies: store),
-  dependencies: store)
+    dependencies: [keeper, store]),
+  dependencies: [keeper, store])

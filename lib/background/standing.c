@@ -1,5 +1,10 @@
 #include "background/standing.h"
 
+#include "base/fd.h"
+#include "keeper/frame.h"
+#include "keeper/notify.h"
+
+#include <inttypes.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -28,7 +33,21 @@ int64_t standing_seat(void)
 	for (int resource = 0; resource < RLIM_NLIMITS && getrlimit(resource, &limit) == 0; resource++)
 		g_string_append_printf(traits, " %ju", (uintmax_t)limit.rlim_max);
 	describe_groups(traits);
-	return lock_key_of_name(traits->str) & ~(int64_t)SEAT_IN_TASK;
+	return lock_key_of_name(traits->str);
+}
+
+SeatKind standing_seat_kind(void)
+{
+	const char *keeper = g_getenv(NOTIFY_VARIABLE);
+	AUTO_FD int reports = keeper ? notify_connect(keeper) : -1;
+	return !keeper ? SEAT_OUTSIDE : reports < 0 ? SEAT_AFTER_TASK : SEAT_IN_TASK;
+}
+
+int64_t standing_seat_as(SeatKind kind, int64_t outside, char **environment)
+{
+	const char *keeper = kind == SEAT_IN_TASK ? g_environ_getenv(environment, NOTIFY_VARIABLE) : NULL;
+	g_autofree char *name = g_strdup_printf("%d %" PRId64 " %s", kind, outside, keeper ? keeper : "");
+	return lock_key_of_name(name);
 }
 
 Standing standing_get(uint64_t descriptors)

@@ -5,17 +5,20 @@
 
 #include "store/environment.h"
 
-/* Set in a task and in all that it starts. */
-#define TASK_MARK "PARTRUN_RUN"
+/* A task's stop takes along a dispatcher that descends from it, and every job which that has started. So a
+ * seat comes in three, from the safest down. */
+typedef enum {
+	SEAT_OUTSIDE,
+	SEAT_AFTER_TASK, /* its task has ended well, but the whole run may be some other run's task */
+	SEAT_IN_TASK,    /* one for each task that is under way */
+	SEAT_KINDS,
+} SeatKind;
 
-enum {
-	/* Added to the seat of a dispatcher that descends from a task. The task's stop would take along every
-	 * job that it started, so it gives way to the one from outside. */
-	SEAT_IN_TASK = 1,
-};
-
-/* The caller's, without SEAT_IN_TASK. */
+/* The caller's, outside. */
 int64_t standing_seat(void);
+SeatKind standing_seat_kind(void);
+/* The seat of that kind for a process with these variables. */
+int64_t standing_seat_as(SeatKind kind, int64_t outside, char **environment);
 
 /* The caller's, before it has started any thread. `descriptors` is the soft limit that it began with. */
 Standing standing_get(uint64_t descriptors);

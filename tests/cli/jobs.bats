@@ -269,3 +269,29 @@ load support/background
 	rm hold-c
 	partrun wait --queue q
 }
+
+@test "a task that fails does not take along the job of another task, and ended tasks share one dispatcher" {
+	hold a --queue q
+	touch hold-second
+	start partrun each -j 2 -e first,second --shell '
+		[[ $1 == first ]] || await go
+		partrun submit --queue q -- ./job "$1"
+		await "end-$1"; [[ $1 == second ]]'
+	wait_until prints 1 count_processes 'partrun --dispatcher'
+	touch go
+	wait_until prints 2 count_processes 'partrun --dispatcher'
+	rm hold-a
+	wait_for_job second
+	touch end-first
+	wait_until prints 'failed running' states 2
+	rm hold-second
+	partrun wait --queue q
+	touch end-second
+	wait_for_exit
+
+	hold b --queue q
+	partrun each -j 4 --range 1..12 -- partrun submit --queue q -- ./job
+	wait_until prints 1 count_processes 'partrun --dispatcher'
+	rm hold-b
+	partrun wait --queue q
+}
