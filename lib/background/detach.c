@@ -92,9 +92,13 @@ bool detach_output_open(const Store *store, int64_t id, GError **error)
 	       error_set_errno(error, ERROR_SYSTEM, "cannot write %s", path);
 }
 
-void detach_output_close(const Store *store, int64_t id)
+bool detach_output_close(const Store *store, int64_t id, GError **error)
 {
 	struct stat output;
-	if (fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) && output.st_size == 0)
+	if (fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) && output.st_size == 0) {
 		store_remove(store, FILE_STDOUT, id);
+		return true;
+	}
+	return (fdatasync(STDOUT_FILENO) == 0 && fd_sync_folder(store->folder)) ||
+	       error_set_errno(error, ERROR_SYSTEM, "cannot save the output in %s", store->folder);
 }

@@ -16,6 +16,7 @@ void detach_release(Detachment *detachment, int64_t id);
 /* Without letting the parent go, which then waits for the exit. Accepts NULL. */
 void detach_free(Detachment *detachment);
 
-/* Makes the run's own file standard output, and removes that file at the end if it is empty. */
+/* Makes the run's own file standard output. At the end that file is put on disk, or removed if it is empty.
+ */
 bool detach_output_open(const Store *store, int64_t id, GError **error);
-void detach_output_close(const Store *store, int64_t id);
+bool detach_output_close(const Store *store, int64_t id, GError **error);

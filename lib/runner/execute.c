@@ -9,6 +9,8 @@
 #include "store/ending.h"
 #include "store/prune.h"
 
+#include <unistd.h>
+
 static bool open_output(Runner *runner, GError **error)
 {
 	if (runner->is_background && !detach_output_open(runner->store, runner->run->id, error))
@@ -21,6 +23,9 @@ static bool open_output(Runner *runner, GError **error)
 		if (!archive)
 			return false;
 		journal_depend_on(runner->journal, archive_fd(archive));
+	} else if (runner->is_background && runner->options->verb != VERB_SUBMIT) {
+		/* A job's one task is completed only as its run ends, which syncs the output. */
+		journal_depend_on(runner->journal, STDOUT_FILENO);
 	}
 	runner->output = output_new(runner->loop, runner->options, runner->scratch, archive,
 				    &phase_output_events, runner, error);
@@ -121,8 +126,9 @@ static void conclude(Runner *runner)
 {
 	g_clear_pointer(&runner->brood, brood_free);
 	scratch_empty(runner->scratch);
-	if (runner->is_background)
-		detach_output_close(runner->store, runner->run->id);
+	g_autoptr(GError) error = NULL;
+	if (runner->is_background && !detach_output_close(runner->store, runner->run->id, &error))
+		stop_on_error(runner, error);
 	if (!journal_flush_last(runner->journal))
 		return;
 	runner->response = ending_record(runner->store, runner->run, runner->stop, &runner->error);

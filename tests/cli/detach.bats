@@ -70,3 +70,15 @@ load support/background
 	partrun wait 1
 	prints $'did a\ndid b\ndid c' partrun logs --output
 }
+
+@test "a background run whose output does not reach the disk has not succeeded" {
+	gcc -D_GNU_SOURCE -shared -fPIC -o lost.so "$BATS_TEST_DIRNAME/support/lost_output.c"
+	through=(env LD_PRELOAD="$PWD/lost.so" ASAN_OPTIONS="${ASAN_OPTIONS-}:verify_asan_link_order=0")
+	"${through[@]}" partrun submit -- ./job a
+	run -125 partrun wait 1
+	assert_contains "$output" 'cannot save the output'
+	"${through[@]}" partrun each --detach -e b -- ./job
+	run -1 partrun wait 2
+	partrun resume 2
+	assert_ran a b b
+}
