@@ -48,11 +48,11 @@ typedef struct {
 	GChecksum *shares;
 } Inspection;
 
-static bool check_tm1_call(Plan *plan, const Binding *binding, bool with_values, GError **error)
+static bool check_tm1_call(Plan *plan, const Binding *binding, GError **error)
 {
 	g_auto(Tm1Call) call = { 0 };
 	return plan_tm1_call(plan, binding, false, &call, error) &&
-	       tm1_check_call(plan->tm1, &call, with_values, error);
+	       tm1_check_call(plan->tm1, &call, true, error);
 }
 
 static bool check_task(Plan *plan, const Entry *entry, GError **error)
@@ -63,24 +63,27 @@ static bool check_task(Plan *plan, const Entry *entry, GError **error)
 	if (options->url)
 		return work_request(plan->work, &binding, false, error) != NULL;
 	if (options->process)
-		return check_tm1_call(plan, &binding, true, error);
+		return check_tm1_call(plan, &binding, error);
 	return options->persistent || options->call || options->task_file ||
 	       work_command(plan->work, &binding, false, &plan->command, error);
 }
 
-/* A process has only its parameters to tell it from the run's other tasks, and with none may load everything.
- */
-static bool check_process_gets_share(Plan *plan, GError **error)
+/* A parameter that was forgotten keeps its default, with which every task may load everything. */
+static bool check_process(Plan *plan, const Binding *binding, GError **error)
 {
 	const Options *options = plan->scope.options;
-	if (options->verb == VERB_SUBMIT || work_passes_share(plan->work))
+	g_auto(Tm1Call) call = { 0 };
+	if (!plan_tm1_call(plan, binding, false, &call, error) ||
+	    !tm1_check_call(plan->tm1, &call, false, error))
+		return false;
+	if (options->verb == VERB_SUBMIT || work_passes_share(plan->work) ||
+	    !tm1_leaves_parameter(plan->tm1, &call))
 		return true;
 	if (options->verb == VERB_EACH)
 		return error_set(error, ERROR_INPUT,
 				 "process %s would not be told its element: give it one in a parameter, as "
 				 "in -p 'pRegion={}'",
 				 options->process);
-	Tm1Call call = { .instance = options->instance, .process = options->process };
 	bool is_self = options->allocate == ALLOCATE_SELF;
 	return (is_self && options_working_threads(options) == 1) ||
 	       tm1_declares(plan->tm1, &call, "pThreadID") ||
@@ -101,7 +104,7 @@ bool plan_check_work(Plan *plan, GError **error)
 	if (options->call)
 		return library_check(options->call, error);
 	if (options->process)
-		return check_tm1_call(plan, &binding, false, error) && check_process_gets_share(plan, error);
+		return check_process(plan, &binding, error);
 	if (options->url && *options->url != '{' && !work_request(plan->work, &binding, true, error))
 		return false;
 	return (!options->url || requests_check(options, error)) &&

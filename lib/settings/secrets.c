@@ -83,6 +83,12 @@ static bool is_renewable(Name name)
 	return (name.last & WORD_SECRET) && !(name.any & WORD_PAGING);
 }
 
+bool secret_is_variable(const char *name)
+{
+	Name words = read_name(name, strlen(name));
+	return (words.last & (WORD_HINT | WORD_SECRET)) && !(words.any & WORD_PAGING);
+}
+
 /* Whether it holds nothing but placeholders and the punctuation between them. */
 static bool is_only_placeholders(const char *text, size_t length)
 {

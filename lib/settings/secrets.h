@@ -26,6 +26,9 @@ char **secret_values(const char *url, const GString *headers);
  * work. */
 bool secret_is_field(const Options *options, const char *name);
 
+/* Whether a variable of the environment is named as a credential, as API_TOKEN and PGPASSWORD are. */
+bool secret_is_variable(const char *name);
+
 /* An option's text as it may be stored. A parameter is withheld if it stands where a credential would. */
 char *secret_mask_option(const Options *options, const Option *option, const char *text);
 

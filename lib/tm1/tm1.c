@@ -182,6 +182,11 @@ bool tm1_declares(Tm1 *tm1, const Tm1Call *call, const char *parameter)
 	return signature_has(find_signature(tm1, call, NULL), parameter);
 }
 
+bool tm1_leaves_parameter(Tm1 *tm1, const Tm1Call *call)
+{
+	return json_array_size(find_signature(tm1, call, NULL)) > call->parameters->len / 2;
+}
+
 GPtrArray *tm1_list(Tm1 *tm1, const char *instance, const Tm1Set *set, GError **error)
 {
 	g_autoptr(GString) path = g_string_new(NULL);

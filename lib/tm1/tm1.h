@@ -36,8 +36,10 @@ bool tm1_check_instance(Tm1 *tm1, const char *instance, GError **error);
 /* Whether the server has the process or chore, and the process these parameters; `with_values`, also whether
  * its numeric ones are given numbers. It asks once for each process. */
 bool tm1_check_call(Tm1 *tm1, const Tm1Call *call, bool with_values, GError **error);
-/* After tm1_check_call: whether the process has a parameter of that name. */
+/* After tm1_check_call: whether the process has a parameter of that name, and one that the call does not
+ * give. */
 bool tm1_declares(Tm1 *tm1, const Tm1Call *call, const char *parameter);
+bool tm1_leaves_parameter(Tm1 *tm1, const Tm1Call *call);
 
 /* Exactly one of `mdx` and `dimension`. With no subset, it is the dimension's leaves. */
 typedef struct {

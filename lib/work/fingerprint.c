@@ -12,6 +12,19 @@ typedef struct {
 	bool is_dated;
 } Digest;
 
+/* With the value of each {env:NAME} in its place, unless that is named as a credential. */
+static char *with_settings(const char *text)
+{
+	GString *out = g_string_new(NULL);
+	for (Placeholder found; placeholder_find_env(text, &found); text = found.start + found.length) {
+		g_autofree char *name = placeholder_env_name(&found);
+		const char *value = secret_is_variable(name) ? NULL : g_getenv(name);
+		g_string_append_len(out, text, found.start - text + (value ? 0 : found.length));
+		g_string_append(out, value ? value : "");
+	}
+	return g_string_free(g_string_append(out, text), false);
+}
+
 /* The label and the NULs keep one sequence of texts from reading as another. A renewed credential changes
  * nothing. */
 static void add(Digest *digest, const char *label, const char *written)
@@ -19,8 +32,9 @@ static void add(Digest *digest, const char *label, const char *written)
 	if (!written)
 		return;
 	const Option *option = option_find(label);
+	g_autofree char *whole = digest->options->placeholders ? with_settings(written) : g_strdup(written);
 	g_autofree char *text =
-		option ? secret_identify_option(digest->options, option, written) : g_strdup(written);
+		option ? secret_identify_option(digest->options, option, whole) : g_strdup(whole);
 	g_checksum_update(digest->checksum, (const guchar *)label, (gssize)strlen(label) + 1);
 	g_checksum_update(digest->checksum, (const guchar *)text, (gssize)strlen(text) + 1);
 	digest->is_dated |= placeholder_mentions_date(text);
@@ -36,12 +50,13 @@ static void add_in_any_order(Digest *digest, const char *label, const GPtrArray 
 		add(digest, label, item->data);
 }
 
-static bool is_file_dated(const Options *options)
+/* The file's digest tells nothing of what its placeholders stand for. */
+static void add_body_text(Digest *digest, const Options *options)
 {
 	gsize size;
 	const char *bytes = g_bytes_get_data(options->body_file, &size);
 	g_autofree char *text = text_decode(bytes, size, NULL, options->body, &size, NULL);
-	return text && placeholder_mentions_date(text);
+	add(digest, "body text", text);
 }
 
 static void add_request(Digest *digest, const Options *options)
@@ -53,7 +68,8 @@ static void add_request(Digest *digest, const Options *options)
 	add_in_any_order(digest, "header", options->headers);
 	add(digest, "body", options->body_file ? NULL : options->body);
 	add(digest, "body file", options->body_digest);
-	digest->is_dated |= options->body_file && is_file_dated(options);
+	if (options->body_file)
+		add_body_text(digest, options);
 	add(digest, "jsonl", options->jsonl ? "yes" : NULL);
 }
 

@@ -72,7 +72,7 @@ static bool identify(const Glossary *glossary, Placeholder *candidate)
 		candidate->kind = built_in ? built_in->kind : PLACEHOLDER_ENV;
 		return true;
 	}
-	candidate->term = glossary_find(glossary, name);
+	candidate->term = glossary ? glossary_find(glossary, name) : NULL;
 	if (!candidate->term)
 		return false;
 	candidate->kind = candidate->term->is_parameter ? PLACEHOLDER_PARAMETER : PLACEHOLDER_FIELD;
@@ -94,6 +94,14 @@ bool placeholder_find(const Glossary *glossary, const char *text, const char *fr
 		if (identify(glossary, found))
 			return true;
 	}
+	return false;
+}
+
+bool placeholder_find_env(const char *text, Placeholder *found)
+{
+	for (const char *from = text; placeholder_find(NULL, text, from, found); from = found->start + 1)
+		if (found->kind == PLACEHOLDER_ENV)
+			return true;
 	return false;
 }
 

@@ -43,6 +43,9 @@ typedef struct {
 /* Finds the first placeholder at or after `from`, which points into `text`. `${NAME}` is none. */
 bool placeholder_find(const Glossary *glossary, const char *text, const char *from, Placeholder *found);
 
+/* Finds the first {env:NAME}, which takes no glossary. */
+bool placeholder_find_env(const char *text, Placeholder *found);
+
 bool placeholder_is_built_in(const char *name);
 /* Whether the text has {today} or {yesterday} in it, and so stands for other work on another day. */
 bool placeholder_mentions_date(const char *text);

@@ -335,13 +335,15 @@ check_launcher() {
 
 @test "a process that would not be told its element or its share is refused" {
 	local load=(--instance finance --process Load)
-	start_tm1 '{processes: {Load: {parameters: {p: "String"}}}}'
+	start_tm1 '{processes: {Load: {parameters: {p: "String", q: "String"}}}}'
 	refuses 'would not be told its element' each "${load[@]}" -e a,b -p 'p={thread}'
 	refuses 'give it {elements}' run "${load[@]}" -j 1 -e a,b
 	refuses 'give it {share_index}' run "${load[@]}" -j 2 --allocate self
 	assert_tm1_count start 0
 	partrun run "${load[@]}" -j 2 --allocate self -p 'p={share_index}'
 	assert_tm1_count start 2
+	partrun each "${load[@]}" -e a,b -p p=1 -p q=2
+	assert_tm1_count start 4
 }
 
 @test "under run, names that TM1 takes for one count once for a process, and not for a command" {

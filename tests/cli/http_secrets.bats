@@ -78,7 +78,7 @@ assert_never_told() {
 # once_with VALUE ARGUMENT...: a run under the key $key, with VALUE in place of each VALUE in the arguments.
 once_with() {
 	local arguments=("${@:2}")
-	partrun http --name job --once "$key" -e 7 "${arguments[@]//VALUE/$1}"
+	TENANT=$1 SHOP_KEY=$1 partrun http --name job --once "$key" -e 7 "${arguments[@]//VALUE/$1}"
 }
 
 is_other_work() {
@@ -103,6 +103,10 @@ is_same_work() {
 	is_other_work "$server/{}?key=VALUE"
 	is_other_work "$server/{}?pageToken=VALUE"
 	is_other_work "http://VALUE:pw@$host/{}"
+	is_other_work "$server/{env:TENANT}/{}"
+	echo '{"tenant": "{env:TENANT}"}' >body.json
+	is_other_work --body @body.json "$server/{}"
+	is_same_work -H 'Authorization: Bearer {env:TENANT}' -H 'X-Shop: {env:SHOP_KEY}' "$server/{}"
 	is_same_work -H 'Authorization: Bearer VALUE' -H 'Cookie: a=VALUE' -H 'X-Api-Key: VALUE' \
 		"http://me:VALUE@$host/{}?access_token=VALUE"
 	is_same_work -H 'Authorization: {t}' -H 'Cookie: a={c}' -p t=VALUE --params '{"c": "VALUE"}' "$server/{}"
