@@ -122,6 +122,8 @@ load support/background
 
 	hold b --queue q
 	modest partrun submit --queue q -- bash standing
+	# First, or it could start the job between two of the kills.
+	kill_dispatcher
 	kill_marked_processes
 	run -1 partrun wait --queue q
 	prints "$(modest bash standing)" partrun logs --output
