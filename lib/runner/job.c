@@ -3,6 +3,7 @@
 
 #include "background/dispatcher.h"
 #include "background/standing.h"
+#include "base/name.h"
 
 Job job_of(const Runner *runner)
 {
@@ -59,7 +60,7 @@ bool runner_detach(Runner *runner, Detachment *detachment, GError **error)
 	Run *run = runner->run;
 	bool waits = run_is_waiting(run);
 	if (waits && run->name && runner->has_name) {
-		g_autofree char *key = run_name_key(run->name);
+		g_autofree char *key = name_fold(run->name);
 		lock_release(&runner->store->locks, LOCK_NAME, lock_key_of_name(key));
 	}
 	runner->is_background = true;

@@ -1,5 +1,6 @@
 #include "store/batch.h"
 
+#include "base/strlist.h"
 #include "source/manifest.h"
 
 #include <string.h>
@@ -296,8 +297,7 @@ static void write_note(const Batch *batch, const Note *note, Db *db, int64_t run
 static void write_run(const Run *run, Db *db)
 {
 	g_autoptr(GString) fields = g_string_new(NULL);
-	for (char **field = run->fields; field && *field; field++)
-		g_string_append_len(fields, *field, (gssize)strlen(*field) + 1);
+	strlist_add_all(fields, run->fields);
 	db_run(db,
 	       "UPDATE runs SET fields = ?, fingerprint = ?, task_count = ?, input_ended = ?, steps_done = ? "
 	       "WHERE id = ?",

@@ -1,5 +1,6 @@
 #include "store/jobs.h"
 
+#include "base/name.h"
 #include "store/ending.h"
 
 #include <inttypes.h>
@@ -26,7 +27,7 @@ typedef struct {
 
 static Lane lane_of(const Run *run, const Job *job)
 {
-	g_autofree char *key = run_name_key(job->queue ? job->queue : run->name);
+	g_autofree char *key = name_fold(job->queue ? job->queue : run->name);
 	if (job->queue)
 		return (Lane){ g_strconcat("queue ", key, NULL), job->width };
 	return (Lane){ g_strconcat("name ", key, NULL), key ? 1 : INT64_MAX };
@@ -110,7 +111,7 @@ static int stage_for(Db *db, const GArray *needs)
 
 static void refuse_waiting_namesake(Db *db, const Run *run)
 {
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	int64_t other = db_run(db,
 			       "SELECT id FROM runs WHERE name_key = ? AND attempt = 0 AND finished IS NULL"
 			       " AND id >= (SELECT min(run_id) FROM jobs)",
@@ -156,7 +157,7 @@ bool jobs_submit(Store *store, Run *run, const Job *job, GError **error)
 	bool has_limit = lane.width < INT64_MAX;
 	bool starts =
 		stage == STAGE_READY && job->has_name && (!has_limit || has_room_for_newcomer(db, lane));
-	g_autofree char *queue_key = run_name_key(job->queue);
+	g_autofree char *queue_key = name_fold(job->queue);
 	run->attempt = starts;
 	run_insert(store, run, queue_key);
 	if (!starts || has_limit)
@@ -169,7 +170,7 @@ bool jobs_submit(Store *store, Run *run, const Job *job, GError **error)
 
 static bool take_name(Store *store, const Run *run)
 {
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	return !key || lock_take(&store->locks, LOCK_NAME, lock_key_of_name(key), false, NULL);
 }
 

@@ -1,5 +1,6 @@
 #include "store/past.h"
 
+#include "base/name.h"
 #include "store/pages.h"
 #include "store/schema.h"
 
@@ -70,7 +71,7 @@ Ledger *past_ledger(Store *store, const Run *run, bool with_doubts, GError **err
 {
 	Db *db = &store->db;
 	g_autoptr(Ledger) ledger = ledger_new();
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	db_begin(db, DB_READ);
 	Rows *runs = db_query(db,
 			      "SELECT id FROM runs WHERE name_key = ? AND once_key = ? AND id != ? AND "
@@ -88,7 +89,7 @@ Ledger *past_ledger(Store *store, const Run *run, bool with_doubts, GError **err
 bool past_check_fingerprint(Store *store, const Run *run, GError **error)
 {
 	Db *db = &store->db;
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	g_autoptr(Rows) rows =
 		db_query(db,
 			 "SELECT id, fingerprint FROM runs WHERE name_key = ? AND once_key = ? AND "
@@ -109,7 +110,7 @@ bool past_check_fingerprint(Store *store, const Run *run, GError **error)
 
 unsigned past_steps(Store *store, const Run *run)
 {
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	g_autoptr(Rows) rows = db_query(
 		&store->db,
 		"SELECT steps_done, has_deeds FROM runs WHERE name_key = ? AND once_key = ? ORDER BY id",
@@ -125,7 +126,7 @@ unsigned past_steps(Store *store, const Run *run)
 
 bool past_check_latest(Store *store, const Run *run, GError **error)
 {
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	int64_t latest = db_run(&store->db,
 				"SELECT max(id) FROM runs WHERE name_key = ? AND once_key = ? AND id > ? "
 				"AND fields IS NOT NULL",
@@ -141,7 +142,7 @@ GHashTable *past_durations(Store *store, const char *name, GError **error)
 {
 	Db *db = &store->db;
 	g_autoptr(GHashTable) durations = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autofree char *key = run_name_key(name);
+	g_autofree char *key = name_fold(name);
 	/* One that failed early says nothing of its length. One that timed out is at least that long. */
 	g_autoptr(Rows) rows =
 		db_query(db,

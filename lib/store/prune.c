@@ -1,5 +1,7 @@
 #include "store/prune.h"
 
+#include "base/name.h"
+
 #include <inttypes.h>
 
 enum {
@@ -67,7 +69,7 @@ static void delete_run(Store *store, int64_t id)
 /* A run that holds the name may have read the key's ledger already, and have no row yet. */
 static bool is_in_use(Store *store, const Run *run, bool with_key, const GArray *ids)
 {
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	bool in_use = run_is_waiting(run);
 	in_use |= with_key && lock_is_held(&store->locks, LOCK_NAME, lock_key_of_name(key));
 	for (guint i = 0; i < ids->len && !in_use; i++)
@@ -101,7 +103,7 @@ static bool commit(Sweep *sweep, GError **error)
 static bool delete_unless_in_use(Sweep *sweep, const Run *run)
 {
 	Db *db = &sweep->store->db;
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	g_autoptr(GArray) ids =
 		collect(db, sweep->whole_keys
 				    ? db_query(db, "SELECT id FROM runs WHERE name_key = ? AND once_key = ?",
@@ -144,7 +146,7 @@ static void delete_if_finished(Sweep *sweep, int64_t id)
 static bool prune_found(Sweep *sweep, const char *sql, const char *name, Keep keep, GError **error)
 {
 	Db *db = &sweep->store->db;
-	g_autofree char *key = run_name_key(name);
+	g_autofree char *key = name_fold(name);
 	g_autoptr(GArray) ids =
 		collect(db, db_query(db, sql, db_text(key),
 				     db_int(keep.age_ms ? store_now() - keep.age_ms + 2 : INT64_MAX),

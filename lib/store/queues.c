@@ -1,10 +1,11 @@
 #include "store/queues.h"
 
+#include "base/name.h"
 #include "store/runs.h"
 
 int64_t queue_next(Store *store, const char *queue, int64_t id, GError **error)
 {
-	g_autofree char *key = run_name_key(queue);
+	g_autofree char *key = name_fold(queue);
 	id = db_run(&store->db, "SELECT min(id) FROM runs WHERE queue_key = ? AND id > ?", db_text(key),
 		    db_int(id));
 	return db_check(&store->db, error) ? id : 0;
@@ -13,7 +14,7 @@ int64_t queue_next(Store *store, const char *queue, int64_t id, GError **error)
 int64_t queue_first_untold(Store *store, const char *queue, GError **error)
 {
 	Db *db = &store->db;
-	g_autofree char *key = run_name_key(queue);
+	g_autofree char *key = name_fold(queue);
 	int64_t first_told = db_run(db, "SELECT first_told FROM queues WHERE key = ?", db_text(key));
 	int64_t last_told = db_run(db, "SELECT last_told FROM queues WHERE key = ?", db_text(key));
 	int64_t resumed =
@@ -32,7 +33,7 @@ int64_t queue_first_untold(Store *store, const char *queue, GError **error)
 
 bool queue_note_told(Store *store, const char *queue, int64_t first, int64_t last, GError **error)
 {
-	g_autofree char *key = run_name_key(queue);
+	g_autofree char *key = name_fold(queue);
 	db_begin(&store->db, DB_WRITE);
 	db_run(&store->db, "INSERT OR REPLACE INTO queues VALUES(?, ?, ?)", db_text(key), db_int(first),
 	       db_int(last));

@@ -24,11 +24,6 @@ void run_free(Run *run)
 	g_free(run);
 }
 
-char *run_name_key(const char *name)
-{
-	return name && g_utf8_validate(name, -1, NULL) ? name_fold(name) : g_strdup(name);
-}
-
 static char **fields_at(Rows *rows, int column)
 {
 	if (sqlite3_column_type(rows, column) == SQLITE_NULL)
@@ -87,7 +82,7 @@ Run *run_find(Store *store, const char *which, GError **error)
 	if (which && g_ascii_string_to_signed(which, 10, 0, INT64_MAX, &id, NULL))
 		return run_load(store, id, error);
 
-	g_autofree char *key = run_name_key(which);
+	g_autofree char *key = name_fold(which);
 	id = key ? db_run(&store->db, "SELECT max(id) FROM runs WHERE name_key = ?", db_text(key))
 		 : db_run(&store->db, "SELECT max(id) FROM runs");
 	if (id)
@@ -124,7 +119,7 @@ static int64_t find_holder(Store *store, const char *key)
 
 bool run_claim_name(Store *store, const char *name, bool wait, GError **error)
 {
-	g_autofree char *key = run_name_key(name);
+	g_autofree char *key = name_fold(name);
 	if (lock_take(&store->locks, LOCK_NAME, lock_key_of_name(key), wait, error))
 		return ending_recover(store, error);
 	if ((*error)->code != ERROR_BUSY)
@@ -146,7 +141,7 @@ bool run_claim(Store *store, int64_t id, bool wait, GError **error)
 
 void run_insert(Store *store, Run *run, const char *queue_key)
 {
-	g_autofree char *key = run_name_key(run->name);
+	g_autofree char *key = name_fold(run->name);
 	Db *db = &store->db;
 	run->started = store_now();
 	db_run(db,

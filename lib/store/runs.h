@@ -37,9 +37,6 @@ static inline bool run_is_waiting(const Run *run)
 void run_free(Run *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 
-/* The form in which names are compared. NULL for NULL. The caller frees it. */
-char *run_name_key(const char *name);
-
 /* `which` is an id, a name, or NULL for the latest run. If there is none, it is an ERROR_INPUT. */
 Run *run_find(Store *store, const char *which, GError **error);
 Run *run_load(Store *store, int64_t id, GError **error);

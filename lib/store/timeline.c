@@ -1,5 +1,6 @@
 #include "store/timeline.h"
 
+#include "base/name.h"
 #include "store/past.h"
 
 /* Both `tasks` and `attempts` have these. */
@@ -80,7 +81,7 @@ static void read_bounds(Timeline *timeline)
 static void read_past(Timeline *timeline)
 {
 	Db *db = &timeline->store->db;
-	g_autofree char *key = run_name_key(timeline->run->name);
+	g_autofree char *key = name_fold(timeline->run->name);
 	/* The summary answers what would otherwise take a look at every task of every run. */
 	g_autoptr(Rows) rows =
 		db_query(db,

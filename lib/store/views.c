@@ -1,5 +1,6 @@
 #include "store/views.h"
 
+#include "base/name.h"
 #include "store/past.h"
 
 /* Written so that one task is found by its key, not by a scan. */
@@ -107,7 +108,7 @@ bool view_history(Store *store, const char *name, int64_t limit,
 		  void (*visit)(const HistoryRow *row, void *context), void *context, GError **error)
 {
 	Db *db = &store->db;
-	g_autofree char *key = run_name_key(name);
+	g_autofree char *key = name_fold(name);
 	g_autoptr(Rows) rows = db_query(db,
 					key ? SQL_HISTORY " WHERE name_key = ?2 ORDER BY id DESC LIMIT ?1"
 					    : SQL_HISTORY " ORDER BY id DESC LIMIT ?1",
