@@ -1,6 +1,7 @@
 #include "background/detach.h"
 
 #include "base/fd.h"
+#include "base/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +13,6 @@
 #include <unistd.h>
 
 enum {
-	EXIT_BY_SIGNAL = 128,
 	/* Past the numbers that a run sets aside, and a standard one that is closed. */
 	FIRST_SPARE_FD = 10,
 };
@@ -32,7 +32,7 @@ static void hear_child(int fd, pid_t child, int64_t *id, int *status)
 		return;
 	*id = 0;
 	waitpid(child, status, 0);
-	*status = WIFEXITED(*status) ? WEXITSTATUS(*status) : EXIT_BY_SIGNAL + WTERMSIG(*status);
+	*status = code_of_exit(*status);
 }
 
 Detachment *detach_fork(int64_t *id, int *status, GError **error)

@@ -77,8 +77,5 @@ uint64_t standing_adopt(const Standing *standing)
 	sched_setaffinity(0, sizeof standing->cpus, &standing->cpus);
 	for (int resource = 0; resource < RLIM_NLIMITS; resource++)
 		adopt_limit(resource, standing->limits[resource]);
-	struct rlimit descriptors;
-	getrlimit(RLIMIT_NOFILE, &descriptors);
-	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ descriptors.rlim_max, descriptors.rlim_max });
-	return descriptors.rlim_cur;
+	return fd_raise_limit();
 }

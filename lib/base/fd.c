@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -90,6 +91,14 @@ int fd_open_unnamed(const char *path)
 	if (fd >= 0 && unlink(path) < 0)
 		fd_close(&fd);
 	return fd;
+}
+
+uint64_t fd_raise_limit(void)
+{
+	struct rlimit descriptors;
+	getrlimit(RLIMIT_NOFILE, &descriptors);
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ descriptors.rlim_max, descriptors.rlim_max });
+	return descriptors.rlim_cur;
 }
 
 void fd_close(int *fd)

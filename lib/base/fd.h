@@ -26,6 +26,9 @@ bool fd_sync_folder(const char *path);
 /* Makes a file for its owner alone at `path`, and takes that name away again. Returns -1 if it cannot. */
 int fd_open_unnamed(const char *path);
 
+/* Lets this process open as many as its hard limit allows. Returns the soft limit as it was. */
+uint64_t fd_raise_limit(void);
+
 /* The open descriptors past the standard ones, as an array of int. */
 GArray *fd_list(void);
 /* Keeps them all from the programs that this one starts. */

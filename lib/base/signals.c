@@ -1,5 +1,12 @@
 #include "base/signals.h"
 
+#include <sys/wait.h>
+
+int code_of_exit(int wait_status)
+{
+	return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : EXIT_BY_SIGNAL + WTERMSIG(wait_status);
+}
+
 sigset_t signals_mask_one(int how, int signal)
 {
 	sigset_t one;

@@ -17,11 +17,6 @@ char *cause_of_exit(int wait_status)
 	return g_strdup_printf("was killed by signal %d (%s)", signal, g_strsignal(signal));
 }
 
-int code_of_exit(int wait_status)
-{
-	return WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 128 + WTERMSIG(wait_status);
-}
-
 char *cause_of_survival(int survivor, const char *node)
 {
 	g_autofree char *who = survivor > 0 ? g_strdup_printf("process %d", survivor) : g_strdup("a process");

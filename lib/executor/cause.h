@@ -3,8 +3,6 @@
 
 /* "exited with status 3", or "was killed by signal SEGV". */
 char *cause_of_exit(int wait_status);
-/* As a shell counts it: 128 more than the signal. */
-int code_of_exit(int wait_status);
 
 /* For FrameExit.survivor, on `node` unless that is NULL. */
 char *cause_of_survival(int survivor, const char *node);

@@ -1,5 +1,6 @@
 #include "executor/thread.h"
 
+#include "base/signals.h"
 #include "executor/cause.h"
 
 #include <errno.h>

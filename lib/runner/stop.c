@@ -1,5 +1,6 @@
 #include "runner/stop.h"
 
+#include "base/signals.h"
 #include "runner/main_row.h"
 #include "runner/phase.h"
 
@@ -8,7 +9,6 @@
 #include <unistd.h>
 
 enum {
-	EXIT_BY_SIGNAL = 128,
 	/* `timeout` and a closing terminal each send their signal twice. */
 	ECHO_US = 100000,
 	READER_PATIENCE_US = 500000,

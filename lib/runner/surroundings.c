@@ -34,10 +34,7 @@ uint64_t surroundings_prepare(void)
 		fd = open("/dev/null", O_PATH | O_CLOEXEC);
 	while (fd >= 0 && fd < KEEPER_GIVEN_FD + TASK_FDS - 1);
 
-	struct rlimit descriptors;
-	getrlimit(RLIMIT_NOFILE, &descriptors);
-	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ descriptors.rlim_max, descriptors.rlim_max });
-	return descriptors.rlim_cur;
+	return fd_raise_limit();
 }
 
 static int64_t soft_limit(int resource)
