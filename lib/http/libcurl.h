@@ -9,18 +9,26 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#define LIBCURL_FUNCTIONS(X)                                                                                 \
-	X(curl_global_init)                                                                                  \
-	X(curl_getdate)                                                                                      \
-	X(curl_easy_init)                                                                                    \
-	X(curl_easy_cleanup)                                                                                 \
-	X(curl_easy_strerror)                                                                                \
-	X(curl_multi_init)                                                                                   \
-	X(curl_multi_cleanup)                                                                                \
-	X(curl_multi_add_handle)                                                                             \
-	X(curl_multi_remove_handle)                                                                          \
-	X(curl_multi_socket_action) X(curl_multi_info_read) X(curl_share_init) X(curl_share_cleanup)         \
-		X(inflateInit2_) X(inflate) X(inflateReset) X(inflateEnd)
+// clang-format off
+#define LIBCURL_FUNCTIONS(X) \
+	X(curl_global_init) \
+	X(curl_getdate) \
+	X(curl_easy_init) \
+	X(curl_easy_cleanup) \
+	X(curl_easy_strerror) \
+	X(curl_multi_init) \
+	X(curl_multi_cleanup) \
+	X(curl_multi_add_handle) \
+	X(curl_multi_remove_handle) \
+	X(curl_multi_socket_action) \
+	X(curl_multi_info_read) \
+	X(curl_share_init) \
+	X(curl_share_cleanup) \
+	X(inflateInit2_) \
+	X(inflate) \
+	X(inflateReset) \
+	X(inflateEnd)
+// clang-format on
 
 typedef struct {
 #define MEMBER(name) __typeof__(name) *(name);
