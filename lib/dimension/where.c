@@ -4,43 +4,68 @@
 
 #include <string.h>
 
+/* All the conditions on one column. */
 typedef struct {
 	size_t cell;
-	Span value;
-	bool negated;
-} Condition;
+	GHashTable *wanted; /* any one of them will do; none means no demand */
+	GHashTable *unwanted;
+	bool wants_any;
+} Sieve;
 
-static bool parse_condition(const ElementList *list, const char *text, Condition *condition, GError **error)
+static void sieve_clear(void *context)
+{
+	const Sieve *sieve = context;
+	g_hash_table_unref(sieve->wanted);
+	g_hash_table_unref(sieve->unwanted);
+}
+
+static Sieve *sieve_for(GArray *sieves, size_t cell)
+{
+	for (guint i = 0; i < sieves->len; i++)
+		if (g_array_index(sieves, Sieve, i).cell == cell)
+			return &g_array_index(sieves, Sieve, i);
+	Sieve sieve = { .cell = cell,
+			.wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+			.unwanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+	g_array_append_val(sieves, sieve);
+	return &g_array_index(sieves, Sieve, sieves->len - 1);
+}
+
+static bool add_condition(GArray *sieves, const ElementList *list, const char *text, bool *names_elements,
+			  GError **error)
 {
 	const char *equals = strchr(text, '=');
-	*condition = (Condition){ .value = { "", 0 } };
 	if (!equals || equals == text)
 		return error_set(error, ERROR_INPUT, "--where: \"%s\" is not of the form ATTRIBUTE=VALUE",
 				 text);
-	condition->negated = equals[-1] == '!';
-	condition->value = span_trim(span_of(equals + 1));
-	g_autofree char *name = g_strndup(text, (size_t)(equals - text) - condition->negated);
-	return records_find(list, "--where", g_strstrip(name), &condition->cell, error);
+	bool negated = equals[-1] == '!';
+	g_autofree char *name = g_strndup(text, (size_t)(equals - text) - negated);
+	size_t cell;
+	if (!records_find(list, "--where", g_strstrip(name), &cell, error))
+		return false;
+	Sieve *sieve = sieve_for(sieves, cell);
+	Span value = span_trim(span_of(equals + 1));
+	g_hash_table_add(negated ? sieve->unwanted : sieve->wanted, g_strndup(value.text, value.length));
+	if (cell == 0 && !negated) {
+		sieve->wants_any = g_hash_table_contains(sieve->wanted, "*");
+		if (names_elements)
+			*names_elements = true;
+	}
+	return true;
 }
 
-static bool matches(const Condition *condition, const char *text)
+static bool lets_through(const Sieve *sieve, const char *text)
 {
-	Span value = condition->value;
-	if (condition->cell == 0 && !condition->negated && value.length == 1 && *value.text == '*')
-		return *text != '\0';
-	return strncmp(text, value.text, value.length) == 0 && text[value.length] == '\0';
+	bool is_wanted = g_hash_table_size(sieve->wanted) == 0 || (sieve->wants_any && *text) ||
+			 g_hash_table_contains(sieve->wanted, text);
+	return is_wanted && !g_hash_table_contains(sieve->unwanted, text);
 }
 
-/* An = that fails is made good by another = on the same attribute. */
-static bool passes(const ElementList *list, size_t row, const Condition *conditions, size_t count)
+static bool passes(const ElementList *list, size_t row, const GArray *sieves)
 {
-	for (size_t i = 0; i < count; i++) {
-		const char *text = records_cell(list, row, conditions[i].cell);
-		bool holds = matches(&conditions[i], text) != conditions[i].negated;
-		for (size_t other = 0; !holds && !conditions[i].negated && other < count; other++)
-			holds = conditions[other].cell == conditions[i].cell && !conditions[other].negated &&
-				matches(&conditions[other], text);
-		if (!holds)
+	for (guint i = 0; i < sieves->len; i++) {
+		const Sieve *sieve = &g_array_index(sieves, Sieve, i);
+		if (!lets_through(sieve, records_cell(list, row, sieve->cell)))
 			return false;
 	}
 	return true;
@@ -48,15 +73,13 @@ static bool passes(const ElementList *list, size_t row, const Condition *conditi
 
 bool *where_apply(const ElementList *list, const GPtrArray *where, bool *names_elements, GError **error)
 {
-	g_autofree Condition *conditions = g_new0(Condition, where->len + 1);
-	for (size_t i = 0; i < where->len; i++) {
-		if (!parse_condition(list, where->pdata[i], &conditions[i], error))
+	g_autoptr(GArray) sieves = g_array_new(false, false, sizeof(Sieve));
+	g_array_set_clear_func(sieves, sieve_clear);
+	for (guint i = 0; i < where->len; i++)
+		if (!add_condition(sieves, list, where->pdata[i], names_elements, error))
 			return NULL;
-		if (names_elements && conditions[i].cell == 0 && !conditions[i].negated)
-			*names_elements = true;
-	}
 	bool *keep = g_new(bool, records_count(list) + 1);
 	for (size_t row = 0; row < records_count(list); row++)
-		keep[row] = passes(list, row, conditions, where->len);
+		keep[row] = passes(list, row, sieves);
 	return keep;
 }
