@@ -8,34 +8,36 @@
 
 static const char ORIGIN[] = "the cross product";
 
-static bool clashes(const GPtrArray *factors, const ElementList *owner, const char *attribute)
+/* Maps each folded name to the one factor that has such an attribute. A name that clashes maps to NULL. */
+static GHashTable *find_owners(const GPtrArray *factors)
 {
+	GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	for (size_t i = 0; i < factors->len; i++) {
-		const ElementList *factor = factors->pdata[i];
-		if (name_equal(factor->name, attribute))
-			return true;
-		for (char **field = factor->fields; factor != owner && *field; field++)
-			if (name_equal(*field, attribute))
-				return true;
+		ElementList *factor = factors->pdata[i];
+		g_hash_table_insert(owners, name_fold(factor->name), NULL);
+		for (char **field = factor->fields; *field; field++) {
+			char *name = name_fold(*field);
+			void *owner;
+			bool clashes =
+				g_hash_table_lookup_extended(owners, name, NULL, &owner) && owner != factor;
+			g_hash_table_insert(owners, name, clashes ? NULL : factor);
+		}
 	}
-	return false;
+	return owners;
 }
 
 void cross_qualify_attributes(GPtrArray *factors)
 {
-	g_autofree char ***renamed = g_new(char **, factors->len);
+	g_autoptr(GHashTable) owners = find_owners(factors);
 	for (size_t i = 0; i < factors->len; i++) {
 		const ElementList *factor = factors->pdata[i];
-		renamed[i] = g_new0(char *, factor->width);
-		for (size_t f = 0; factor->fields[f]; f++)
-			renamed[i][f] = clashes(factors, factor, factor->fields[f])
-						? g_strjoin(".", factor->name, factor->fields[f], NULL)
-						: g_strdup(factor->fields[f]);
-	}
-	for (size_t i = 0; i < factors->len; i++) {
-		ElementList *factor = factors->pdata[i];
-		g_strfreev(factor->fields);
-		factor->fields = renamed[i];
+		for (char **field = factor->fields; *field; field++) {
+			g_autofree char *name = name_fold(*field);
+			if (g_hash_table_lookup(owners, name))
+				continue;
+			g_autofree char *plain = *field;
+			*field = g_strjoin(".", factor->name, plain, NULL);
+		}
 	}
 }
 

@@ -119,6 +119,9 @@ TEST(where_needs_every_attribute_and_any_of_its_values)
 	const char *table = "Region,Zone,Größe\na,x,1\nb,y,1\nc,z,1\nd,x,2\n";
 	CHECK("a|b|", "zone=x&GRÖßE=1&Zone=y", CSV(table));
 	CHECK("c|", "Zone!=x&Zone!=y", CSV(table));
+	CHECK("b|", "Zone=x&Zone!=x&Zone=y", CSV(table));
+	CHECK("a|c|d|", "Region=*&Region!=b&Region=a", CSV(table));
+	CHECK("!after --where", "Zone=*", CSV(table));
 	CHECK("!it has Zone, Größe", "Colour=x", CSV(table));
 	CHECK("!after --where", "Zone=q", CSV(table));
 }
