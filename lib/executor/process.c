@@ -114,6 +114,9 @@ Executor *process_executor_new(Loop *loop, Brood *brood, const ProcessSetup *set
 		.cluster = setup->slurm.options ? cluster_new(loop, brood, &setup->slurm) : NULL,
 		.threads = g_new0(Thread, setup->threads),
 	};
+	/* A quick worker answers in less time than it takes to wake a CPU that has gone to sleep. */
+	if (setup->persistent)
+		loop_make_eager(loop);
 	return &all->executor;
 }
 

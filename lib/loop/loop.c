@@ -5,12 +5,17 @@
 
 enum {
 	EVENTS_PER_TURN = 256,
+	VIGIL_US = 50,
+	LONGEST_REST = 1024,
 };
 
 struct Loop {
 	int epoll;
 	int64_t now;
 	GQueue timers;
+	bool is_eager;
+	int rest;      /* how many turns go without a vigil after one in vain */
+	int rest_left; /* of those */
 	int due_count;
 	struct epoll_event due[EVENTS_PER_TURN];
 };
@@ -92,9 +97,41 @@ static int timeout_ms(const Loop *loop, int64_t until)
 	return (int)CLAMP(left, 0, INT_MAX);
 }
 
+void loop_make_eager(Loop *loop)
+{
+	loop->is_eager = true;
+}
+
+static bool collect(Loop *loop, int timeout)
+{
+	loop->due_count = epoll_wait(loop->epoll, loop->due, EVENTS_PER_TURN, timeout);
+	return loop->due_count > 0;
+}
+
+/* Returns whether an event came. Vigils in vain get rare, as the CPU may be what the other side lacks. */
+static bool keep_vigil(Loop *loop)
+{
+	if (loop->rest_left > 0) {
+		loop->rest_left--;
+		return false;
+	}
+	if (collect(loop, 0))
+		return true;
+	for (int64_t end = g_get_monotonic_time() + VIGIL_US; g_get_monotonic_time() < end;) {
+		if (collect(loop, 0)) {
+			loop->rest /= 2;
+			return true;
+		}
+	}
+	loop->rest_left = loop->rest = MIN(loop->rest * 2 + 1, LONGEST_REST);
+	return false;
+}
+
 void loop_turn(Loop *loop, int64_t until)
 {
-	loop->due_count = epoll_wait(loop->epoll, loop->due, EVENTS_PER_TURN, timeout_ms(loop, until));
+	int timeout = timeout_ms(loop, until);
+	if (!loop->is_eager || timeout == 0 || !keep_vigil(loop))
+		collect(loop, timeout);
 	loop->now = g_get_monotonic_time();
 	for (int i = 0; i < loop->due_count; i++) {
 		Watch *watch = loop->due[i].data.ptr;
