@@ -2,6 +2,7 @@
 
 #include "call/message.h"
 #include "keeper/frame.h"
+#include "keeper/vigil.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
@@ -10,6 +11,8 @@
 #include <limits.h>
 #include <link.h>
 #include <locale.h>
+#include <poll.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -112,6 +115,7 @@ static void *enlarge(void *block, size_t size)
 
 typedef struct {
 	FILE *input;
+	Vigil vigil;
 	char *text;
 	char **strings; /* the environment and a NULL, then the elements and a NULL */
 	size_t text_size;
@@ -147,7 +151,7 @@ static void install(Inbox *inbox, char *text, CallHeader header, PartrunTask *ta
 	environ = strings;
 	free(inbox->text);
 	free(inbox->strings);
-	*inbox = (Inbox){ inbox->input, text, strings, size };
+	*inbox = (Inbox){ inbox->input, inbox->vigil, text, strings, size };
 }
 
 static int64_t number_in(const char *variable)
@@ -156,8 +160,16 @@ static int64_t number_in(const char *variable)
 	return value ? strtoll(value, NULL, 10) : 0;
 }
 
+/* Another host on this CPU may have its task already. */
+static bool has_mail(void *input)
+{
+	sched_yield();
+	return poll(&(struct pollfd){ .fd = fileno(input), .events = POLLIN }, 1, 0) != 0;
+}
+
 static bool receive(Inbox *inbox, PartrunTask *task)
 {
+	vigil_keep(&inbox->vigil, has_mail, inbox->input);
 	CallHeader header;
 	if (fread(&header, sizeof header, 1, inbox->input) != 1)
 		return false;

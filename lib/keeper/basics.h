@@ -5,11 +5,16 @@
 #include <time.h>
 #include <unistd.h>
 
-static inline int64_t now_ms(void)
+static inline int64_t now_us(void)
 {
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+	return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static inline int64_t now_ms(void)
+{
+	return now_us() / 1000;
 }
 
 /* As a timeout for poll. */

@@ -1,12 +1,12 @@
 #include "loop/loop.h"
 
+#include "keeper/vigil.h"
+
 #include <errno.h>
 #include <unistd.h>
 
 enum {
 	EVENTS_PER_TURN = 256,
-	VIGIL_US = 50,
-	LONGEST_REST = 1024,
 };
 
 struct Loop {
@@ -14,8 +14,7 @@ struct Loop {
 	int64_t now;
 	GQueue timers;
 	bool is_eager;
-	int rest;      /* how many turns go without a vigil after one in vain */
-	int rest_left; /* of those */
+	Vigil vigil;
 	int due_count;
 	struct epoll_event due[EVENTS_PER_TURN];
 };
@@ -108,29 +107,15 @@ static bool collect(Loop *loop, int timeout)
 	return loop->due_count > 0;
 }
 
-/* Returns whether an event came. Vigils in vain get rare, as the CPU may be what the other side lacks. */
-static bool keep_vigil(Loop *loop)
+static bool glance(void *loop)
 {
-	if (loop->rest_left > 0) {
-		loop->rest_left--;
-		return false;
-	}
-	if (collect(loop, 0))
-		return true;
-	for (int64_t end = g_get_monotonic_time() + VIGIL_US; g_get_monotonic_time() < end;) {
-		if (collect(loop, 0)) {
-			loop->rest /= 2;
-			return true;
-		}
-	}
-	loop->rest_left = loop->rest = MIN(loop->rest * 2 + 1, LONGEST_REST);
-	return false;
+	return collect(loop, 0);
 }
 
 void loop_turn(Loop *loop, int64_t until)
 {
 	int timeout = timeout_ms(loop, until);
-	if (!loop->is_eager || timeout == 0 || !keep_vigil(loop))
+	if (!loop->is_eager || timeout == 0 || !vigil_keep(&loop->vigil, glance, loop))
 		collect(loop, timeout);
 	loop->now = g_get_monotonic_time();
 	for (int i = 0; i < loop->due_count; i++) {

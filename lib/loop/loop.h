@@ -39,7 +39,7 @@ void loop_close(Loop *loop, Watch *watch);
 /* Fires the timer once, at or after `at`. NEVER cancels it. */
 void loop_schedule(Loop *loop, Timer *timer, int64_t at);
 
-/* An eager loop looks for events for some microseconds before it sleeps, which is quicker than being woken. */
+/* From now on it keeps a vigil before it sleeps. */
 void loop_make_eager(Loop *loop);
 
 /* Waits for events, until `until` at the latest, and calls their callbacks, then those of due timers. */
