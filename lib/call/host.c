@@ -11,8 +11,6 @@
 #include <limits.h>
 #include <link.h>
 #include <locale.h>
-#include <poll.h>
-#include <sched.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -160,16 +158,9 @@ static int64_t number_in(const char *variable)
 	return value ? strtoll(value, NULL, 10) : 0;
 }
 
-/* Another host on this CPU may have its task already. */
-static bool has_mail(void *input)
-{
-	sched_yield();
-	return poll(&(struct pollfd){ .fd = fileno(input), .events = POLLIN }, 1, 0) != 0;
-}
-
 static bool receive(Inbox *inbox, PartrunTask *task)
 {
-	vigil_keep(&inbox->vigil, has_mail, inbox->input);
+	vigil_poll(&inbox->vigil, &(struct pollfd){ .fd = fileno(inbox->input), .events = POLLIN }, 1);
 	CallHeader header;
 	if (fread(&header, sizeof header, 1, inbox->input) != 1)
 		return false;

@@ -5,6 +5,7 @@
 #include "keeper/notify.h"
 #include "keeper/self.h"
 #include "keeper/spawn.h"
+#include "keeper/vigil.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,6 +38,7 @@ typedef struct {
 	int null;
 	char notify_variable[NOTIFY_VARIABLE_SIZE];
 	FrameType flow; /* FRAME_PAUSE, FRAME_HOLD, or any other */
+	Vigil vigil;
 
 	bool busy; /* from a task's start until nothing is left of it */
 	pid_t pid; /* its own process, until that is reaped */
@@ -360,7 +362,7 @@ static int enforce_grace(Keeper *keeper)
 	return pause;
 }
 
-static void wait_for_events(const Keeper *keeper, struct pollfd watches[WATCHES], int timeout)
+static void wait_for_events(Keeper *keeper, struct pollfd watches[WATCHES], int timeout)
 {
 	/* A task that is being stopped must not hang on its last words. */
 	FrameType flow = keeper->kill_at_ms ? FRAME_RESUME : keeper->flow;
@@ -374,6 +376,8 @@ static void wait_for_events(const Keeper *keeper, struct pollfd watches[WATCHES]
 	watches[WATCH_SIGNALS] = (struct pollfd){ keeper->signals, POLLIN, 0 };
 	watches[WATCH_NOTIFY] = (struct pollfd){ keeper->listener, POLLIN, 0 };
 	watches[WATCH_SPOUT] = (struct pollfd){ node ? spout_blocked_on(&node->spout) : -1, POLLOUT, 0 };
+	if (!keeper->busy && vigil_poll(&keeper->vigil, watches, WATCHES))
+		return;
 	int until_beat = node ? ms_until(node_wake_at_ms(node)) : -1;
 	poll(watches, WATCHES, node && (timeout < 0 || until_beat < timeout) ? until_beat : timeout);
 }

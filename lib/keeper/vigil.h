@@ -4,6 +4,8 @@
 
 #include "keeper/basics.h"
 
+#include <poll.h>
+#include <sched.h>
 #include <stdbool.h>
 
 enum {
@@ -38,4 +40,22 @@ static inline bool vigil_keep(Vigil *vigil, bool (*look)(void *context), void *c
 		vigil->rest_left = vigil->rest =
 			vigil->rest < VIGIL_LONGEST_REST ? vigil->rest * 2 + 1 : vigil->rest;
 	return found;
+}
+
+typedef struct {
+	struct pollfd *watches;
+	nfds_t count;
+} VigilWatches;
+
+static inline bool vigil_give_way_and_look(void *context)
+{
+	const VigilWatches *all = context;
+	sched_yield();
+	return poll(all->watches, all->count, 0) > 0;
+}
+
+/* For one who waits for main, which may need this very CPU to answer. */
+static inline bool vigil_poll(Vigil *vigil, struct pollfd *watches, nfds_t count)
+{
+	return vigil_keep(vigil, vigil_give_way_and_look, &(VigilWatches){ watches, count });
 }
