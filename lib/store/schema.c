@@ -81,13 +81,14 @@ static Format read_format(Db *db)
 /* The switch does not wait for others' locks by itself. */
 static void switch_to_wal(Db *db)
 {
-	int result = SQLITE_BUSY;
-	for (int tries = 0; tries < WAL_TRIES && result == SQLITE_BUSY; tries++) {
-		g_usleep(tries ? WAL_RETRY_US : 0);
-		result = sqlite3_exec(db->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+	for (int tries = 1; sqlite3_exec(db->handle, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+	     tries++) {
+		if (sqlite3_errcode(db->handle) != SQLITE_BUSY || tries == WAL_TRIES) {
+			db_fail(db);
+			return;
+		}
+		g_usleep(WAL_RETRY_US);
 	}
-	if (result != SQLITE_OK)
-		db_fail(db);
 }
 
 static bool create(Db *db, Format *format, GError **error)
