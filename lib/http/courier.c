@@ -141,6 +141,7 @@ static void *serve(void *context)
 	Courier *courier = context;
 	while (!courier->quits)
 		loop_turn(courier->loop, NEVER);
+	g_clear_pointer(&courier->client, client_free);
 	return NULL;
 }
 
@@ -176,13 +177,16 @@ Courier *courier_new(const CourierSetup *setup, GError **error)
 	return NULL;
 }
 
+void courier_dismiss(Courier *courier)
+{
+	mailbox_post(courier->orders, &(Instruction){ .kind = ORDER_QUIT }, NULL, 0);
+	mailbox_flush(courier->orders);
+}
+
 void courier_free(Courier *courier)
 {
-	if (courier->has_thread) {
-		mailbox_post(courier->orders, &(Instruction){ .kind = ORDER_QUIT }, NULL, 0);
-		mailbox_flush(courier->orders);
+	if (courier->has_thread)
 		pthread_join(courier->thread, NULL);
-	}
 	client_free(courier->client);
 	mailbox_free(courier->orders);
 	mailbox_free(courier->news);

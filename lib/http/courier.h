@@ -30,7 +30,10 @@ typedef struct {
 } CourierSetup;
 
 Courier *courier_new(const CourierSetup *setup, GError **error);
-/* No request may be under way. */
+/* No request may be under way. One with a thread begins to close its connections, and takes no more orders.
+ */
+void courier_dismiss(Courier *courier);
+/* After courier_dismiss. */
 void courier_free(Courier *courier);
 
 /* Copies the request, but takes `body` for its body, which must stay until the end. */

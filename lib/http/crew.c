@@ -76,13 +76,19 @@ Crew *crew_new(Loop *loop, const ClientSetup *setup, int slots, const CrewEvents
 	return crew;
 }
 
+static void for_each_courier(const Crew *crew, void (*act)(Courier *courier))
+{
+	for (int i = 0; i < crew->courier_count; i++)
+		if (crew->couriers[i] && (i == 0 || crew->couriers[i] != crew->couriers[0]))
+			act(crew->couriers[i]);
+}
+
 void crew_free(Crew *crew)
 {
 	if (!crew)
 		return;
-	for (int i = 0; i < crew->courier_count; i++)
-		if (crew->couriers[i] && (i == 0 || crew->couriers[i] != crew->couriers[0]))
-			courier_free(crew->couriers[i]);
+	for_each_courier(crew, courier_dismiss);
+	for_each_courier(crew, courier_free);
 	g_bytes_unref(crew->last_body);
 	g_free(crew->bodies);
 	g_free(crew);

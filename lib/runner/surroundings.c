@@ -43,6 +43,13 @@ static int64_t soft_limit(int resource)
 	return getrlimit(resource, &limit) == 0 ? (int64_t)MIN(limit.rlim_cur, INT32_MAX) : INT32_MAX;
 }
 
+static int64_t descriptors_per_thread(const Options *options)
+{
+	bool is_remote = options->launcher == LAUNCHER_SLURM;
+	return 1 + (is_remote || options_have_workers(options) ? TASK_FDS : 0) +
+	       (options->output_file ? 1 : 0) + (options->verb == VERB_PIPE ? 2 + is_remote : 0);
+}
+
 int surroundings_capacity(const Options *options)
 {
 	int helpers = options->output_file ? DRAFT_HELPERS : 0;
@@ -50,10 +57,7 @@ int surroundings_capacity(const Options *options)
 	if (options->url || options->process)
 		return (int)requests_capacity(options->output_file ? spare / 2 : spare);
 	bool is_remote = options->launcher == LAUNCHER_SLURM;
-	int64_t descriptors_per_thread = 1 + (is_remote || options_have_workers(options) ? TASK_FDS : 0) +
-					 (options->output_file ? 1 : 0) +
-					 (options->verb == VERB_PIPE ? 2 + is_remote : 0);
-	int64_t capacity = spare / descriptors_per_thread;
+	int64_t capacity = spare / descriptors_per_thread(options);
 
 	int64_t processes = INT64_MAX;
 	if (options->children > FEW_THREADS)
@@ -63,4 +67,11 @@ int surroundings_capacity(const Options *options)
 	return (int)MAX(MIN(capacity, (processes - MAIN_THREADS - helpers) /
 					      (is_remote ? PROCESSES_PER_SRUN : PROCESSES_PER_THREAD)),
 			1);
+}
+
+void surroundings_make_room(const Options *options, int threads)
+{
+	int64_t count = MAIN_DESCRIPTORS + threads * descriptors_per_thread(options);
+	int highest = (int)MIN(count, soft_limit(RLIMIT_NOFILE) - 1);
+	AUTO_FD int fd G_GNUC_UNUSED = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, highest);
 }

@@ -108,6 +108,7 @@ void tasks_watch(Phase *phase)
 	const Options *options = runner->options;
 	int64_t began_at = loop_now(runner->loop);
 	phase->policy = policy_of(runner);
+	surroundings_make_room(options, phase->policy.at_once);
 	Timer hint = { .fire = give_hint, .context = phase };
 	if (options->persistent && !options->quiet && isatty(STDERR_FILENO))
 		loop_schedule(runner->loop, &hint, loop_now(runner->loop) + HINT_AFTER_US);
