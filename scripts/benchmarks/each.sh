@@ -46,11 +46,11 @@ case_persistent() {
 	echo 'while IFS= read -r element; do echo done >&3; done' >worker.bash
 	local ours='partrun each --persistent -j 2 -f long --'
 	race 1 bash "$ours bash worker.bash" c "$ours persistent_worker" xargs 'xargs -P 2 -n 1 -a short /bin/true' \
-		floor "relay_floor $many persistent_worker"
+		relay "bare_relay $many persistent_worker"
 	expect_recorded $((2 * runs_made)) "$many"
 	compare "bash worker" k/s "$(rate bash "$many")" xargs "$(rate xargs "$few")" '>= 30'
 	compare "C worker" k/s "$(rate c "$many")" xargs "$(rate xargs "$few")" '>= 50'
-	compare "C worker" k/s "$(rate c "$many")" floor "$(rate floor "$many")" -
+	compare "C worker" k/s "$(rate c "$many")" relay "$(rate relay "$many")" -
 }
 
 case_stream() {

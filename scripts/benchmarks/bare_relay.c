@@ -1,6 +1,6 @@
-/* relay_floor COUNT PROGRAM [ARG...] starts two persistent workers and gives one a line whenever it has
- * answered, COUNT times in all. It never sleeps, and captures and records nothing, so its time is the floor
- * for any tool that hands out one element at a time. */
+/* bare_relay COUNT PROGRAM [ARG...] starts two persistent workers and gives one a line whenever it has
+ * answered, COUNT times in all. It never sleeps, and captures and records nothing, so its time is what the
+ * kernel takes to wake the workers. */
 #include <err.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -42,7 +42,7 @@ int main(int argc, char **argv)
 {
 	long count = argc > 2 ? strtol(argv[1], NULL, 10) : 0;
 	if (count < WORKERS)
-		errx(2, "usage: relay_floor COUNT PROGRAM [ARG...]");
+		errx(2, "usage: bare_relay COUNT PROGRAM [ARG...]");
 
 	int inputs[WORKERS];
 	struct pollfd answers[WORKERS];
