@@ -1,1 +1,1 @@
-units = {'frames': executor, 'placement': executor, 'report': executor}
+units = {'frames': executor, 'placement': executor, 'report': executor, 'vigil': executor}
