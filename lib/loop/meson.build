@@ -1,5 +1,3 @@
-loop = declare_dependency(link_with
-			  : static_library('loop', 'loop.c', 'shuttle.c', dependencies
-					   : [ base, threads ]),
-			    dependencies
-			  : [ base, threads ])
+loop = declare_dependency(
+  link_with: static_library('loop', 'loop.c', 'shuttle.c', dependencies: [base, threads]),
+  dependencies: [base, threads])
