@@ -173,10 +173,24 @@ static char *find_inserted_error(Runner *runner, const Task *task, GError **erro
 			       : NULL;
 }
 
+/* A worker that does not flush prints its elements' output as it exits, when their files are in place. */
+static bool prints_past_files(const Runner *runner, const Task *task)
+{
+	return runner->phase->prints && runner->phase->step && runner->options->persistent &&
+	       runner->options->output_file && capture_holds_data(&task->current->capture);
+}
+
 static void on_ended(void *context, Task *task, const Ending *ending)
 {
+	static const Ending late = {
+		ENDED_FAILED, NO_EXIT_CODE,
+		"the worker printed after its last answer, which no --output-file holds: flush standard "
+		"output before each `done`, and print anything else to standard error"
+	};
 	Runner *runner = context;
 	Attempt *attempt = task->current;
+	if (ending->kind == ENDED_OK && prints_past_files(runner, task))
+		ending = &late;
 	drop_pledge(runner, attempt);
 	g_autoptr(GError) error = NULL;
 	char *inserted = ending->kind == ENDED_OK && has_consequences(runner, task)

@@ -207,3 +207,19 @@ worker() {
 		'for _ in 1 2; do read -r e || exit 0; echo "$e"; echo done >&3; done'
 	assert_output 1 2 3 4 5
 }
+
+@test "a worker that does not flush cannot leave empty output files and succeed" {
+	cat >worker.py <<-'END'
+		import os, sys
+		for line in sys.stdin:
+		    print(line.strip().upper(), flush=os.path.exists("fixed"))
+		    os.write(3, b"done\n")
+	END
+	run -1 partrun each --persistent -j 1 -e a,b --output-file '{}.txt' -- python3 -E worker.py
+	assert_contains "$output" 'flush standard output'
+	assert_states unknown unknown
+	touch fixed
+	partrun resume 1
+	assert_file a.txt A
+	assert_file b.txt B
+}
