@@ -62,6 +62,10 @@ static Work *work_new_without_command(const Scope *scope, GError **error)
 
 static bool parse_output_file(Work *work, const char *text, GError **error)
 {
+	if (g_str_has_prefix(text, "~/"))
+		return error_set(error, ERROR_INPUT,
+				 "--output-file: this would make a folder called ~: spell out the home "
+				 "folder, as \"$HOME/\" does in a shell (if ~ is meant, write ./~/)");
 	work->output_file = template_new(work->glossary, text, CONTEXT_FILE_NAME, error);
 	const Options *options = work->glossary->scope->options;
 	if (work->output_file && options->once && options->verb != VERB_RUN &&

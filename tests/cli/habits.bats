@@ -65,3 +65,11 @@ load support/terminal
 	partrun wait 5
 	[[ $(terminal capture-pane -p) != *Ctrl-D* ]]
 }
+
+@test "a quoted ~ in --output-file makes no folder of that name" {
+	# shellcheck disable=SC2088
+	refuses 'spell out the home folder' each -e a --output-file '~/out/{}' -- echo
+	[[ ! -e ./~ ]]
+	partrun each -e a --output-file './~/{}' -- echo
+	assert_file ./~/a a
+}
