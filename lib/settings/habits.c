@@ -119,5 +119,8 @@ const char *habit_value_advice(const char *option, const char *value)
 		return "-d takes only a dimension's name; its elements go after -e, and a request's body "
 		       "after "
 		       "--body";
+	if (g_str_equal(option, "once") && (g_str_equal(value, "today") || g_str_equal(value, "yesterday")))
+		return "this key would be the same on every day, so the work would never run again: write "
+		       "{today} or {yesterday}";
 	return NULL;
 }

@@ -73,3 +73,8 @@ load support/terminal
 	partrun each -e a --output-file './~/{}' -- echo
 	assert_file ./~/a a
 }
+
+@test "a day without its braces is not taken for a key that never changes" {
+	refuses '{today}' each --name load --once today -e a -- true
+	refuses '{yesterday}' each --name load --once yesterday -e a -- true
+}

@@ -121,11 +121,11 @@ setup() {
 
 @test "a process that was seen to fail is retried and resumed, and one that completed is not" {
 	touch fail-South
-	run partrun each "${LOAD[@]}" --name load --once today --retries 1 --retry-delay 1ms -e North,South
+	run partrun each "${LOAD[@]}" --name load --once key --retries 1 --retry-delay 1ms -e North,South
 	assert_status 1
 	rm fail-South
 	partrun resume load
-	partrun each "${LOAD[@]}" --name load --once today -e North,South,West
+	partrun each "${LOAD[@]}" --name load --once key -e North,South,West
 	assert_equal "$(tm1_events end '"\(.parameters.pRegion) \(.status)"' | sort | paste -sd ,)" \
 		'North CompletedSuccessfully,South Aborted,South Aborted,South CompletedSuccessfully,West CompletedSuccessfully'
 }
