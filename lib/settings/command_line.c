@@ -69,6 +69,15 @@ static bool assign(Options *options, const Option *option, const char *spelt, co
 	return false;
 }
 
+/* As when the value was an empty variable. An element such as -0 or -n is no slip. */
+static bool is_next_option(const Option *option, const char *word)
+{
+	if (g_str_has_prefix(word, "--"))
+		return !word[2] || option_find(word + 2);
+	return option->group != GROUP_DIMENSION && word[0] == '-' && g_ascii_isalpha(word[1]) && !word[2] &&
+	       option_find_letter(word[1]);
+}
+
 /* `attached` is the value that the option's own word holds, or NULL. */
 static bool take(Reader *reader, const Option *option, const char *spelt, const char *attached,
 		 GError **error)
@@ -81,7 +90,7 @@ static bool take(Reader *reader, const Option *option, const char *spelt, const 
 	if (!word)
 		return error_set(error, ERROR_INPUT, "%s needs a value: %s %s", spelt, spelt,
 				 option->argument);
-	if (g_str_has_prefix(word, "--") && (!word[2] || option_find(word + 2)))
+	if (is_next_option(option, word))
 		return error_set(error, ERROR_INPUT,
 				 "%s needs a value before %s (if that is the value, write --%s=%s)", spelt,
 				 word, option->name, word);

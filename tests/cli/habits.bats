@@ -78,3 +78,8 @@ load support/terminal
 	refuses '{today}' each --name load --once today -e a -- true
 	refuses '{yesterday}' each --name load --once yesterday -e a -- true
 }
+
+@test "a short option does not stand in for a value that is missing" {
+	refuses '--once needs a value before -q' each --name load --once -q -e a -- true
+	prints -k partrun each -e -k -- printf '%s\n'
+}
