@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define SCRIPT_NAME "partrun"
+#define PATH_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-~"
 
 struct Arguments {
 	const char *shell;
@@ -77,6 +78,19 @@ static bool parse_command(Arguments *arguments, const Glossary *glossary, GError
 	return true;
 }
 
+/* The elements are the shell's arguments, and a program that it starts by its bare path gets none. */
+static bool check_shell(const Arguments *arguments, const Glossary *glossary, GError **error)
+{
+	const char *script = arguments->shell;
+	bool is_path = strchr(script, '/') && !script[strspn(script, PATH_CHARACTERS)];
+	if (is_path && arguments->appends_elements)
+		return error_set(
+			error, ERROR_INPUT,
+			"--shell takes a script's text, so %s would not be given the element: write -- %s",
+			script, script);
+	return script_check(glossary, "--shell", script, ~0U, error);
+}
+
 Arguments *arguments_new(const Glossary *glossary, GError **error)
 {
 	const Options *options = glossary->scope->options;
@@ -87,7 +101,7 @@ Arguments *arguments_new(const Glossary *glossary, GError **error)
 	arguments->is_call = options->call != NULL;
 	if (!options->shell && !options->command)
 		return g_steal_pointer(&arguments);
-	bool is_valid = options->shell ? script_check(glossary, "--shell", options->shell, ~0U, error)
+	bool is_valid = options->shell ? check_shell(arguments, glossary, error)
 				       : parse_command(arguments, glossary, error);
 	return is_valid ? g_steal_pointer(&arguments) : NULL;
 }

@@ -83,3 +83,11 @@ load support/terminal
 	refuses '--once needs a value before -q' each --name load --once -q -e a -- true
 	prints -k partrun each -e -k -- printf '%s\n'
 }
+
+@test "a script's path after --shell does not run without its element" {
+	echo 'echo "loaded ${1-all}"' >load.sh
+	chmod +x load.sh
+	refuses 'write -- ./load.sh' each -e a --shell ./load.sh
+	prints 'loaded a' partrun each -e a --shell './load.sh "$1"'
+	prints 'loaded all' partrun run -e a --shell ./load.sh
+}
