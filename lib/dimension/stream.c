@@ -114,8 +114,8 @@ static bool take_line(ElementStream *stream, Span line, GError **error)
 	if (is_underline(stream, element))
 		return refuse(error, stream->origin, stream->line,
 			      "this line underlines a heading, as in a table formatted for the screen; in "
-			      "PowerShell use Select-Object -ExpandProperty or Export-Csv, or use --format "
-			      "lines if both lines are elements");
+			      "psql use -At, in PowerShell Select-Object -ExpandProperty or Export-Csv, or "
+			      "use --format lines if both lines are elements");
 	release_first(stream);
 	stream->sink(element.text, element.length, stream->context);
 	return true;

@@ -91,3 +91,8 @@ load support/terminal
 	prints 'loaded a' partrun each -e a --shell './load.sh "$1"'
 	prints 'loaded all' partrun run -e a --shell ./load.sh
 }
+
+@test "a list that psql drew as a table is told how to get plain lines" {
+	run -2 partrun each -- echo < <(printf '%s\n' ' name' '------' ' Cork' '(1 row)')
+	assert_contains "$output" 'in psql use -At'
+}
