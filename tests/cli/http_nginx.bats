@@ -83,3 +83,17 @@ setup() {
 	done
 	wait_until prints 4 eval "awk '\$10 < 600000' sizes | wc -l"
 }
+
+@test "https goes through a proxy's tunnel, and the proxy sees no header of the request" {
+	start_tunnel
+	export https_proxy=${tunnel/:\/\//://user:word@}
+	local url
+	for url in "$tls" "$h2"; do
+		partrun http --cacert server.pem -j 20 --range 1..200 -H 'X-Tenant: ours' "$url/id/{}" >out
+		seq -f /id/%.0f 200 | cmp - out
+		assert_contains "$(<tunnel.log)" "CONNECT ${url#https://} " 'Proxy-Authorization: Basic'
+	done
+	assert_lacks "$(<tunnel.log)" X-Tenant
+	run -1 partrun http -e 1 "$tls/id/{}"
+	assert_contains "$output" 'certificate is not trusted'
+}

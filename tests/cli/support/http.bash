@@ -63,3 +63,10 @@ start_nginx() {
 	as_helper /usr/sbin/nginx -e "$folder/error.log" -c "$folder/nginx.conf" &
 	wait_until test -s "$folder/nginx.pid"
 }
+
+# start_tunnel [CERTIFICATE KEY]: sets $tunnel to the URL of tests/servers/tunnel.py, which logs to tunnel.log.
+start_tunnel() {
+	as_helper python3 -B "$ROOT/tests/servers/tunnel.py" tunnel.port tunnel.log "$@" &
+	wait_until test -s tunnel.port
+	tunnel=http${1:+s}://127.0.0.1:$(<tunnel.port)
+}
