@@ -193,6 +193,11 @@ static void set_tls(Client *client, CURL *easy)
 	const ClientSetup *setup = &client->setup;
 	libcurl.set(easy, CURLOPT_CAINFO, NULL);
 	libcurl.set(easy, CURLOPT_CAPATH, NULL);
+	/* Before 8.3, libcurl would add those that it has for an https proxy to the store that we lend it. */
+	libcurl.set(easy, CURLOPT_PROXY_CAINFO, NULL);
+	libcurl.set(easy, CURLOPT_PROXY_CAPATH, NULL);
+	libcurl.set(easy, CURLOPT_PROXY_SSL_VERIFYPEER, (long)setup->verify);
+	libcurl.set(easy, CURLOPT_PROXY_SSL_VERIFYHOST, setup->verify ? 2L : 0L);
 	libcurl.set(easy, CURLOPT_SSL_VERIFYPEER, (long)setup->verify);
 	libcurl.set(easy, CURLOPT_SSL_VERIFYHOST, setup->verify ? 2L : 0L);
 	if (setup->verify)

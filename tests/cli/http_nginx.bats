@@ -97,3 +97,25 @@ setup() {
 	run -1 partrun http -e 1 "$tls/id/{}"
 	assert_contains "$output" 'certificate is not trusted'
 }
+
+@test "an https proxy's certificate is checked like a server's" {
+	make_certificate proxy
+	start_tunnel proxy.pem proxy.key
+	export https_proxy=$tunnel
+	cat proxy.pem server.pem >both.pem
+	prints /id/1 partrun http --cacert both.pem -e 1 "$tls/id/{}"
+	run -1 partrun http --cacert server.pem -e 1 "$tls/id/{}"
+	assert_contains "$output" 'certificate is not trusted'
+	prints /id/1 partrun http --no-verify -e 1 "$tls/id/{}"
+}
+
+@test "an https proxy does not add the system's certificates to those of --cacert" {
+	local system=/etc/ssl/certs/ca-certificates.crt
+	unshare -rm mount --bind server.pem "$system" || skip 'this needs user and mount namespaces'
+	make_certificate proxy
+	start_tunnel proxy.pem proxy.key
+	https_proxy=$tunnel run -1 unshare -rm sh -c "mount --bind server.pem $system && exec \"\$@\"" sh \
+		partrun http --cacert proxy.pem -e 1 "$tls/id/{}"
+	assert_contains "$output" 'certificate is not trusted'
+	assert_contains "$(<tunnel.log)" CONNECT
+}
