@@ -307,6 +307,24 @@ static void fail(Transfer *transfer, CURLcode code)
 	       cause);
 }
 
+/* The status with which a proxy turned down CONNECT, or 0. */
+static int tunnel_refusal(const Transfer *transfer)
+{
+	long status = 0;
+	libcurl.get(transfer->easy, CURLINFO_HTTP_CONNECTCODE, &status);
+	return !transfer->hop.sent && status >= STATUS_FIRST_REDIRECT ? (int)status : 0;
+}
+
+static void fail_at_proxy(Transfer *transfer, int status)
+{
+	const char *name = status_name(status);
+	g_autofree char *cause = g_strdup_printf("the proxy opened no tunnel: HTTP %d%s%s", status,
+						 name ? " " : "", name ? name : "");
+	StatusMeaning meaning = status_meaning(status);
+	finish(transfer,
+	       meaning == MEANS_NO || meaning == MEANS_ELSEWHERE ? TRANSFER_REFUSED : TRANSFER_UNSENT, cause);
+}
+
 static void follow(Transfer *transfer)
 {
 	int status = transfer->answer.status;
@@ -336,6 +354,8 @@ static void on_done(void *context, CURLcode code)
 		transfer->parked.data = transfer;
 		g_queue_push_tail_link(&client->parked, &transfer->parked);
 		loop_schedule(client->loop, &client->unpark, 0);
+	} else if (code != CURLE_OK && tunnel_refusal(transfer)) {
+		fail_at_proxy(transfer, tunnel_refusal(transfer));
 	} else if (code != CURLE_OK) {
 		fail(transfer, code);
 	} else if (answer_is_cut(&transfer->answer)) {

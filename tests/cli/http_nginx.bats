@@ -119,3 +119,19 @@ setup() {
 	assert_contains "$output" 'certificate is not trusted'
 	assert_contains "$(<tunnel.log)" CONNECT
 }
+
+@test "a proxy that opens no tunnel is named, and is asked again only if that can help" {
+	start_tunnel
+	export https_proxy=$tunnel
+	local post=(http --cacert server.pem -X POST --retries 2 --retry-delay 1ms -e 1 "$tls/id/{}")
+	echo 407 >refuse
+	run -1 partrun "${post[@]}"
+	assert_contains "$output" 'the proxy opened no tunnel: HTTP 407 Proxy Authentication Required'
+	prints failed:1 task_column "state || ':' || attempt"
+	echo 502 >refuse
+	run -1 partrun "${post[@]}"
+	prints failed:3 task_column "state || ':' || attempt"
+
+	no_proxy=localhost run -1 partrun http -j 1 -e "$tls/,${tls/127.0.0.1/localhost}/" '{}'
+	assert_contains "$output" 'no tunnel: HTTP 502' 'certificate is not trusted'
+}
