@@ -40,8 +40,14 @@ static void add_trimmed(GString *headers, const char *start, const char *end)
 			  '\0');
 }
 
-void answer_add_line(Answer *answer, const char *line, size_t size)
+bool answer_add_line(Answer *answer, const char *line, size_t size)
 {
+	/* Trailers are of no use to us, and libcurl lets any number through. */
+	if (answer->head_ended)
+		return true;
+	answer->head_size += size;
+	if (answer_head_is_too_large(answer))
+		return false;
 	const char *mark;
 	if (!answer->status && size > strlen("HTTP/") &&
 	    g_ascii_strncasecmp(line, "HTTP/", strlen("HTTP/")) == 0 && (mark = memchr(line, ' ', size))) {
@@ -54,6 +60,12 @@ void answer_add_line(Answer *answer, const char *line, size_t size)
 	} else if (answer->status && size <= strlen("\r\n")) {
 		answer->head_ended = true;
 	}
+	return true;
+}
+
+bool answer_head_is_too_large(const Answer *answer)
+{
+	return answer->head_size > LARGEST_HEAD;
 }
 
 const char *answer_header(const Answer *answer, const char *name, size_t index)

@@ -9,6 +9,7 @@
 typedef struct {
 	int status;       /* 0 until a final one has come */
 	GString *headers; /* name, NUL, value, NUL, and so on */
+	size_t head_size;
 	bool head_ended;
 	bool has_body;
 	z_stream *packed;
@@ -22,8 +23,9 @@ void answer_init(Answer *answer);
 void answer_reset(Answer *answer);
 void answer_clear(Answer *answer);
 
-/* Takes one line of the head, with its line end. */
-void answer_add_line(Answer *answer, const char *line, size_t size);
+/* Takes one line of the head, with its line end. Fails if that makes the head too large. */
+bool answer_add_line(Answer *answer, const char *line, size_t size);
+bool answer_head_is_too_large(const Answer *answer);
 /* The value of the header of that name, counting equal ones from 0, or NULL. */
 const char *answer_header(const Answer *answer, const char *name, size_t index);
 

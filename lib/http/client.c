@@ -142,9 +142,8 @@ static int on_progress(void *context, curl_off_t to_get G_GNUC_UNUSED, curl_off_
 static size_t on_header(char *line, size_t one G_GNUC_UNUSED, size_t size, void *context)
 {
 	Transfer *transfer = context;
-	answer_add_line(&transfer->answer, line, size);
 	tell_alive(transfer);
-	return size;
+	return answer_add_line(&transfer->answer, line, size) ? size : 0;
 }
 
 static bool is_redirected(const Transfer *transfer)
@@ -354,6 +353,9 @@ static void on_done(void *context, CURLcode code)
 		transfer->parked.data = transfer;
 		g_queue_push_tail_link(&client->parked, &transfer->parked);
 		loop_schedule(client->loop, &client->unpark, 0);
+	} else if (answer_head_is_too_large(&transfer->answer)) {
+		finish(transfer, TRANSFER_BROKEN,
+		       "the answer's headers are past the limit of " LARGEST_HEAD_TEXT);
 	} else if (code != CURLE_OK && tunnel_refusal(transfer)) {
 		fail_at_proxy(transfer, tunnel_refusal(transfer));
 	} else if (code != CURLE_OK) {

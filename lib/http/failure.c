@@ -32,6 +32,7 @@ static const Failure failures[] = {
 	{ CURLE_PARTIAL_FILE, false, false, "the answer was cut off" },
 	{ CURLE_WRITE_ERROR, false, false, "the answer's compressed body is damaged" },
 	{ CURLE_WEIRD_SERVER_REPLY, false, false, "the answer is not valid HTTP" },
+	{ CURLE_OUT_OF_MEMORY, false, false, "a header of the answer is too long, or memory ran out" },
 };
 
 static Failure find(CURLcode code)

@@ -14,6 +14,10 @@ enum {
 	STATUS_FIRST_ERROR = 400,
 };
 
+/* Of a request or an answer: all before its body. libcurl takes a little more, and then names no cause. */
+#define LARGEST_HEAD ((size_t)256 * 1024)
+#define LARGEST_HEAD_TEXT "256 KiB"
+
 /* Whether sending it twice does no more than sending it once. */
 bool method_is_repeatable(const char *method);
 

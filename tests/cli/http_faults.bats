@@ -172,3 +172,33 @@ first_gap() {
 	assert_states failed cancelled completed
 	prints 2 arrival_count
 }
+
+# answer_with_head SIZE: a whole answer, with so many bytes before its body.
+answer_with_head() {
+	local start=$'HTTP/1.1 200 OK\r\nContent-Length: 3\r\n' line
+	printf -v line 'X: %0995d\r' 0
+	printf %s "$start"
+	yes "$line" | head -n 200
+	printf 'X: %0*d\r\n\r\nok\n' $(($1 - ${#start} - 200 * 1000 - 7)) 0
+}
+
+@test "an answer's headers have a limit, which is named" {
+	answer_with_head $((256 * 1024)) >most
+	answer_with_head $((256 * 1024 + 1)) >past
+	printf 'HTTP/1.1 200 OK\r\nX: %0110000d\r\n\r\n' 0 >long-line
+	each_query raw={most,past,long-line} --
+	assert_states completed failed failed
+	assert_contains "$stderr" 'headers are past the limit of 256 KiB'
+	assert_lacks "$stderr" 'Out of memory'
+}
+
+@test "trailers are not kept as headers, however many come" {
+	{
+		printf 'HTTP/1.1 307 Elsewhere\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nok\n\r\n0\r\nLocation: /other\r\n'
+		yes "$(printf 'X: %01000d\r' 0)" | head -n 1000
+		printf '\r\n'
+	} >trailers
+	each_query raw=trailers -- --ok-status 307
+	assert_output ok
+	prints 1 arrival_count
+}
