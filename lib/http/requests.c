@@ -109,13 +109,22 @@ static void on_ended(void *context, int thread, const TransferEnd *how, int64_t 
 	end(call, verdict_on(how, &requests->setup.options->ok_status, call->once, requests->cause));
 }
 
+/* libcurl would fail only once it is connected, and leave a POST in doubt. */
+static bool check_size(const Request *request, GError **error)
+{
+	return request->url->len + request->headers->len <= LARGEST_HEAD ||
+	       error_set(error, ERROR_INPUT,
+			 "the URL and the headers are past the limit of " LARGEST_HEAD_TEXT);
+}
+
 static const Request *describe_or_end(Call *call)
 {
 	g_autoptr(GError) error = NULL;
 	const Request *request = describe(call, &error);
-	if (!request)
-		end(call, (Ending){ ENDED_REFUSED, NO_EXIT_CODE, error->message });
-	return request;
+	if (request && check_size(request, &error))
+		return request;
+	end(call, (Ending){ ENDED_REFUSED, NO_EXIT_CODE, error->message });
+	return NULL;
 }
 
 static void send_request(Call *call, const Request *request)

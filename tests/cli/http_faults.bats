@@ -202,3 +202,11 @@ answer_with_head() {
 	assert_output ok
 	prints 1 arrival_count
 }
+
+@test "a POST whose URL and headers are too large fails unsent, and is not in doubt" {
+	printf '%0600000d\n' 0 >list
+	run -1 partrun http -f list -X POST -H 'X-Name: {}' --retries 1 "$server/{}"
+	assert_contains "$output" 'the URL and the headers are past the limit of 256 KiB'
+	prints failed:1 task_column "state || ':' || attempt"
+	prints 0 arrival_count
+}
