@@ -21,12 +21,16 @@ static bool begins(const char *header, const char *start)
 	return g_ascii_strncasecmp(header, start, strlen(start)) == 0;
 }
 
-static void add_header(GString *headers, const char *header)
+static void add_header(GString *headers, const char *header, bool has_body)
 {
 	size_t name = strcspn(header, ":");
 	const char *value = header + name + 1;
 	/* Whoever offers gzip among others gets our own offer, as we could not unpack those. */
 	if (begins(header, "Accept-Encoding:") && strstr(value, "gzip"))
+		return;
+	/* libcurl would announce this length and send the whole body, of which the server reads only so much.
+	 */
+	if (has_body && begins(header, "Content-Length:"))
 		return;
 	/* To libcurl, "NAME:" means none, and "NAME;" an empty one. */
 	if (value[strspn(value, " \t")])
@@ -42,7 +46,7 @@ void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body)
 	url_assign(outgoing->url, request->url->str);
 	g_string_truncate(outgoing->headers, 0);
 	strlist_foreach (request->headers, header)
-		add_header(outgoing->headers, header);
+		add_header(outgoing->headers, header, body);
 	g_bytes_unref(outgoing->body);
 	outgoing->body = body;
 	outgoing->body_has_secret = request->body_has_secret;

@@ -143,6 +143,11 @@ sent() {
 	run ! grep -i ^Expect request
 }
 
+@test "a pasted Content-Length does not cut a body short" {
+	sent longer -H 'content-length: 3' --body 'a={}' "$server/{}?echo" >request
+	prints 'Content-Length: 8' grep -i ^content-length request
+}
+
 @test "a failed answer's body goes to the log, or with --jsonl into its record" {
 	printf '%s\n' "$server/a" "$server/b?status=404" "$server/c?fault=cut" "$server/d?raw=binary" ftp://x >urls
 	printf 'HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\n\xff\0\1' >binary
