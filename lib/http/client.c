@@ -1,7 +1,6 @@
 #include "http/client.h"
 
 #include "http/answer.h"
-#include "http/body.h"
 #include "http/failure.h"
 #include "http/lanes.h"
 #include "http/outgoing.h"
@@ -32,7 +31,6 @@ struct Client {
 	CURLSH *share;
 	Trust trust;
 	GPtrArray *spare; /* transfers that have ended; the latest one's lane has a connection to offer */
-	GBytes *last_body;
 	int spare_lookups;
 	GQueue parked; /* transfers that wait for their turn to look up a name */
 	Timer unpark;
@@ -404,7 +402,6 @@ void client_free(Client *client)
 	lanes_free(client->lanes);
 	libcurl.curl_share_cleanup(client->share);
 	trust_clear(&client->trust);
-	g_bytes_unref(client->last_body);
 	loop_schedule(client->loop, &client->unpark, NEVER);
 	g_free(client);
 }
@@ -418,7 +415,7 @@ Transfer *client_send(Client *client, const Request *request, const TransferEven
 	transfer->context = context;
 	transfer->redirects = transfer->uploaded = 0;
 	transfer->connected = transfer->accepted = false;
-	outgoing_set(&transfer->request, request, body_share(&client->last_body, request->body));
+	outgoing_set(&transfer->request, request);
 	begin_hop(transfer);
 	return transfer;
 }

@@ -40,15 +40,16 @@ static void add_header(GString *headers, const char *header, bool has_body)
 	g_string_append_c(headers, '\0');
 }
 
-void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body)
+void outgoing_set(Outgoing *outgoing, const Request *request)
 {
+	const GString *body = request->body;
 	g_string_assign(outgoing->method, request->method);
 	url_assign(outgoing->url, request->url->str);
 	g_string_truncate(outgoing->headers, 0);
 	strlist_foreach (request->headers, header)
 		add_header(outgoing->headers, header, body);
 	g_bytes_unref(outgoing->body);
-	outgoing->body = body;
+	outgoing->body = body ? g_bytes_new_static(body->str, body->len) : NULL;
 	outgoing->body_has_secret = request->body_has_secret;
 }
 

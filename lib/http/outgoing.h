@@ -15,8 +15,8 @@ typedef struct {
 } Outgoing;
 
 void outgoing_init(Outgoing *outgoing);
-/* Takes the place of the request before. `body` stands for the request's, and its reference is taken over. */
-void outgoing_set(Outgoing *outgoing, const Request *request, GBytes *body);
+/* Takes the place of the request before. The bytes of its body are borrowed. */
+void outgoing_set(Outgoing *outgoing, const Request *request);
 
 /* Whether an answer with this status and a Location is one to follow. A 301 or 302 to a request that changes
  * something is not: it leaves open whether that was done, and a GET in its place would look like success. */

@@ -245,11 +245,11 @@ static void transmit(Exchange *exchange)
 	const Question *question = &exchange->question;
 	g_autoptr(GString) url = g_string_append(g_string_new(session->instance->root), question->path);
 	g_autoptr(GString) headers = headers_for(exchange);
-	g_autoptr(GString) body = question->body ? g_string_new(question->body) : NULL;
+	GString body = { .str = (char *)question->body, .len = question->body ? strlen(question->body) : 0 };
 	exchange->login = session->logins;
-	exchange->transfer =
-		client_send(session->client, &(Request){ question->method, url, headers, body, false },
-			    &events, exchange);
+	exchange->transfer = client_send(
+		session->client, &(Request){ question->method, url, headers, body.str ? &body : NULL, false },
+		&events, exchange);
 	if (question->patience_us)
 		loop_schedule(session->loop, &exchange->timer,
 			      g_get_monotonic_time() + question->patience_us);
