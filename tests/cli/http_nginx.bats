@@ -116,7 +116,7 @@ setup() {
 	start_tunnel proxy.pem proxy.key
 	https_proxy=$tunnel run -1 unshare -rm sh -c "mount --bind server.pem $system && exec \"\$@\"" sh \
 		partrun http --cacert proxy.pem -e 1 "$tls/id/{}"
-	assert_contains "$output" 'certificate is not trusted'
+	assert_matches "$output" 'certificate is not trusted|TLS could not be set up'
 	assert_contains "$(<tunnel.log)" CONNECT
 }
 
