@@ -31,6 +31,7 @@ struct Client {
 	CURLSH *share;
 	Trust trust;
 	GPtrArray *spare; /* transfers that have ended; the latest one's lane has a connection to offer */
+	bool shuns_http2;
 	int spare_lookups;
 	GQueue parked; /* transfers that wait for their turn to look up a name */
 	Timer unpark;
@@ -39,6 +40,7 @@ struct Client {
 /* One request of a transfer, which makes several if it is redirected. */
 typedef struct {
 	bool once;
+	bool multiplexes;
 	bool sent;
 	bool turned_away; /* from looking up a name */
 	int os_error;
@@ -254,12 +256,12 @@ static void begin_hop(Transfer *transfer)
 	Outgoing *request = &transfer->request;
 	CURL *easy = transfer->easy;
 	bool once = !transfer->client->setup.repeatable && !method_is_repeatable(request->method->str);
-	transfer->hop = (Hop){ .once = once };
-	answer_reset(&transfer->answer);
-	outgoing_apply(request, easy);
 	/* An HTTP/2 server retires a connection by refusing streams, which libcurl does not tell from their
 	 * loss. */
-	bool multiplexes = !once && url_is_https(request->url->str);
+	bool multiplexes = !once && !transfer->client->shuns_http2 && url_is_https(request->url->str);
+	transfer->hop = (Hop){ .once = once, .multiplexes = multiplexes };
+	answer_reset(&transfer->answer);
+	outgoing_apply(request, easy);
 	libcurl.set(easy, CURLOPT_HTTP_VERSION,
 		    (long)(multiplexes ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1));
 	libcurl.set(easy, CURLOPT_PIPEWAIT, (long)multiplexes);
@@ -351,6 +353,11 @@ static void on_done(void *context, CURLcode code)
 		transfer->parked.data = transfer;
 		g_queue_push_tail_link(&client->parked, &transfer->parked);
 		loop_schedule(client->loop, &client->unpark, 0);
+	} else if (code == CURLE_FAILED_INIT && transfer->hop.multiplexes && !transfer->answer.status) {
+		/* libcurl 7.88 puts streams on a proxy's tunnel whose handshake is not over, and cannot send
+		 * them. */
+		client->shuns_http2 = true;
+		begin_hop(transfer);
 	} else if (answer_head_is_too_large(&transfer->answer)) {
 		finish(transfer, TRANSFER_BROKEN,
 		       "the answer's headers are past the limit of " LARGEST_HEAD_TEXT);
