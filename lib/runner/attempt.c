@@ -176,8 +176,8 @@ static char *find_inserted_error(Runner *runner, const Task *task, GError **erro
 /* A worker that does not flush prints its elements' output as it exits, when their files are in place. */
 static bool prints_past_files(const Runner *runner, const Task *task)
 {
-	return runner->phase->prints && runner->phase->step && runner->options->persistent &&
-	       runner->options->output_file && capture_holds_data(&task->current->capture);
+	return runner->phase->prints && runner->options->persistent && runner->options->output_file &&
+	       capture_holds_data(&task->current->capture);
 }
 
 static void on_ended(void *context, Task *task, const Ending *ending)

@@ -53,7 +53,6 @@ start_unread() {
 	assert_output a c
 }
 
-# bats test_tags=launchers
 @test "status tells a task that waits for its turn under -k from the one that it waits for" {
 	start partrun each -k -j 2 -e first,second --shell 'await "$1"; echo "$1"'
 	wait_until assert_states running running
@@ -65,6 +64,7 @@ start_unread() {
 	assert_output first second
 }
 
+# bats test_tags=launchers
 @test "--live passes on whole lines while the task runs" {
 	start partrun run --live -j 2 -e a,b --shell '
 		if grep -q a; then printf "first\nhalf"; touch up; await go; echo " a line"; else await up; echo other; fi'
