@@ -26,11 +26,19 @@ enum {
 	SOON_MS = 10,
 };
 
+/* The process of the job that is next in line, which loads while a short one runs. */
+typedef struct {
+	int64_t id;
+	int cue; /* its standard input, or -1. Once that is closed it starts the job if that is due, or exits
+		  */
+} Understudy;
+
 typedef struct {
 	Store *store;
 	int64_t seat;
 	GHashTable *launched;    /* a job's id by its process, until that has exited */
 	GHashTable *has_process; /* those ids, as a set */
+	Understudy understudy;
 } Dispatcher;
 
 /* In a session of its own, with nothing of the caller's but these variables and `input`, unless that is -1.
@@ -119,7 +127,7 @@ static char **pass_on_task_mark(char **environment)
 		    : g_environ_unsetenv(environment, NOTIFY_VARIABLE);
 }
 
-static bool start_job(Dispatcher *dispatcher, int64_t id, GError **error)
+static bool start_job(Dispatcher *dispatcher, int64_t id, int input, GError **error)
 {
 	Store *store = dispatcher->store;
 	Standing standing;
@@ -130,7 +138,7 @@ static bool start_job(Dispatcher *dispatcher, int64_t id, GError **error)
 	environment = pass_on_task_mark(environment);
 	g_autofree char *number = g_strdup_printf("%" PRId64, id);
 	pid_t pid;
-	errno = spawn((char *[]){ program, JOB_WORD, store->folder, number, NULL }, environment, -1, &pid);
+	errno = spawn((char *[]){ program, JOB_WORD, store->folder, number, NULL }, environment, input, &pid);
 	if (errno == EAGAIN || errno == ENOMEM)
 		return true;
 	if (errno)
@@ -138,6 +146,28 @@ static bool start_job(Dispatcher *dispatcher, int64_t id, GError **error)
 	g_hash_table_insert(dispatcher->launched, GINT_TO_POINTER(pid), GSIZE_TO_POINTER(id));
 	g_hash_table_add(dispatcher->has_process, GSIZE_TO_POINTER(id));
 	return true;
+}
+
+static bool has_process(const Dispatcher *dispatcher, int64_t id)
+{
+	return g_hash_table_contains(dispatcher->has_process, GSIZE_TO_POINTER(id));
+}
+
+/* What keeps it from starting now is told when its turn has come. */
+static void call_understudy(Dispatcher *dispatcher, int64_t after)
+{
+	int64_t id = jobs_next_in_line(dispatcher->store, after);
+	int ends[2];
+	if (!id || dispatcher->understudy.cue >= 0 || has_process(dispatcher, id) ||
+	    pipe2(ends, O_CLOEXEC) < 0)
+		return;
+	g_autoptr(GError) ignored = NULL;
+	start_job(dispatcher, id, ends[0], &ignored);
+	close(ends[0]);
+	if (has_process(dispatcher, id))
+		dispatcher->understudy = (Understudy){ id, ends[1] };
+	else
+		close(ends[1]);
 }
 
 /* Whether it would end that way again, unlike one that somebody killed. */
@@ -170,14 +200,22 @@ static int turn(Dispatcher *dispatcher, GError **error)
 	g_autoptr(GArray) due = g_array_new(false, false, sizeof(int64_t));
 	if (!reap(dispatcher, error) || !jobs_find_due(dispatcher->store, due, STARTS_PER_TURN, error))
 		return -1;
+	int64_t started = 0;
 	for (guint i = 0; i < due->len; i++) {
 		int64_t id = g_array_index(due, int64_t, i);
+		bool is_cued = id == dispatcher->understudy.id && dispatcher->understudy.cue >= 0;
+		if (is_cued)
+			fd_close(&dispatcher->understudy.cue);
+		else if (has_process(dispatcher, id))
+			continue;
+		started = id;
 		g_autoptr(GError) failure = NULL;
-		if (!g_hash_table_contains(dispatcher->has_process, GSIZE_TO_POINTER(id)) &&
-		    !start_job(dispatcher, id, &failure) &&
+		if (!is_cued && !start_job(dispatcher, id, -1, &failure) &&
 		    !ending_abort(dispatcher->store, id, false, failure, error))
 			return -1;
 	}
+	if (started)
+		call_understudy(dispatcher, started);
 	return (int)due->len;
 }
 
@@ -218,6 +256,8 @@ static bool serve_while_jobs_wait(Dispatcher *dispatcher, int watch, GError **er
 		if (due < 0 || !jobs_are_waiting(dispatcher->store))
 			return due >= 0;
 		has_changed = await_change(watch, due || has_changed ? SOON_MS : LOOK_AGAIN_MS);
+		if (!has_changed)
+			fd_close(&dispatcher->understudy.cue);
 	}
 	return false;
 }
@@ -230,8 +270,8 @@ bool dispatcher_serve(Store *store, GError **error)
 	if (watch >= 0 && inotify_add_watch(watch, store->locks.path, IN_CLOSE_WRITE | IN_ATTRIB) < 0)
 		fd_close(&watch);
 	g_autoptr(GHashTable) launched = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) has_process = g_hash_table_new(NULL, NULL);
-	Dispatcher dispatcher = { store, own_seat(), launched, has_process };
+	g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+	Dispatcher dispatcher = { store, own_seat(), launched, ids, { .cue = -1 } };
 	/* One who submits just as it lets go of the seat has not started another, so it looks once more. */
 	while (lock_take(&store->locks, LOCK_DISPATCHER, dispatcher.seat, false, NULL) &&
 	       serve_while_jobs_wait(&dispatcher, watch, error)) {

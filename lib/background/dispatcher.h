@@ -1,7 +1,7 @@
 /* The process that a state has while jobs wait, and only then: one for each seat (standing.h). It starts each
- * job when its turn comes, as `partrun --job STATE ID`. It holds nothing that is not in the state, so it may
- * die at any time: whoever submits, ends or waits for a job starts another, which also serves the seats that
- * have none. */
+ * job when its turn comes, as `partrun --job STATE ID`, which first waits for the end of its input. It holds
+ * nothing that is not in the state, so it may die at any time: whoever submits, ends or waits for a job
+ * starts another, which also serves the seats that have none. */
 #pragma once
 
 #include "store/store.h"

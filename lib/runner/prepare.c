@@ -1,6 +1,7 @@
 /* The first half of runner.h: all that comes before a run begins. */
 #include "background/dispatcher.h"
 #include "background/standing.h"
+#include "base/fd.h"
 #include "runner/graph.h"
 #include "runner/job.h"
 #include "runner/steps.h"
@@ -216,6 +217,8 @@ Runner *runner_prepare_job(const Options *options, int64_t id, GError **error)
 {
 	g_autoptr(Runner) runner = runner_new(options);
 	Store *store = runner->store = runner->past = store_open_existing(options->state, error);
+	/* The dispatcher's cue. */
+	fd_read_some(STDIN_FILENO, &(char){ 0 }, 1);
 	runner->run = store ? jobs_start(store, id, error) : NULL;
 	runner->is_background = true;
 	g_autoptr(GError) failure = NULL;

@@ -322,6 +322,15 @@ bool jobs_find_due(Store *store, GArray *due, guint most, GError **error)
 	return db_commit(db, error);
 }
 
+int64_t jobs_next_in_line(Store *store, int64_t id)
+{
+	int64_t next = db_run(&store->db,
+			      "SELECT min(run_id) FROM jobs WHERE stage = ?1 AND run_id > ?2"
+			      " AND lane = (SELECT lane FROM jobs WHERE run_id = ?2)",
+			      db_int(STAGE_READY), db_int(id));
+	return db_check(&store->db, NULL) ? next : 0;
+}
+
 void jobs_note_ending(Store *store, int64_t id, bool succeeded, bool is_gone)
 {
 	Db *db = &store->db;

@@ -32,6 +32,8 @@ bool jobs_are_waiting(Store *store);
 /* Closes the jobs that can never start, and appends to `due` the ids, as int64_t, of at most `most` whose
  * turn it is. Those that have not started by the next call come again. */
 bool jobs_find_due(Store *store, GArray *due, guint most, GError **error);
+/* The job that is to start after this one in its queue or under its name, or 0. */
+int64_t jobs_next_in_line(Store *store, int64_t id);
 
 /* Within a transaction, and for this folder only: the run has ended, and with `is_gone` so have its
  * processes. */

@@ -26,6 +26,33 @@ enqueue() {
 	wait_until assert_no_survivor
 }
 
+@test "the job next in line neither starts early nor keeps a process while a long one runs" {
+	hold first --queue q
+	touch hold-second
+	enqueue second third
+	rm hold-first
+	wait_until assert_file ran first second
+	wait_until prints 3 count_processes partrun
+	prints waiting response .outcome 3
+	rm hold-second
+	partrun wait --queue q
+	assert_file ran first second third
+}
+
+@test "jobs with one environment share its file, which lasts until the last of them starts" {
+	local token
+	hold first --queue q
+	for token in same same same other; do
+		TOKEN=$token partrun submit --queue q --shell 'echo "$TOKEN" >>seen'
+	done
+	prints $'3\n3\n3\n1' stat -c %h "$PARTRUN_STATE"/*environment*
+	partrun cancel 2
+	rm hold-first
+	partrun wait 3 4 5
+	assert_file seen same same other
+	run -1 grep -r TOKEN=same "$PARTRUN_STATE"
+}
+
 @test "no more jobs run than any of them allows with its -j, and none is overtaken" {
 	touch hold-{a,b,c,d,e}
 	for element in a b c; do partrun submit --queue q -j 2 -- ./job "$element"; done
