@@ -11,13 +11,14 @@ fuzz_targets = {
   'reports': ['executor/report.c'],
   'requests': [],
   'retry_after': ['http/libcurl.c', 'http/retry_after.c'],
-  'rows': ['pipe/head.c', 'pipe/marks.c', 'pipe/row.c', 'pipe/splitter.c'],
+  'rows': ['pipe/dialect.c', 'pipe/framing.c', 'pipe/head.c', 'pipe/marks.c', 'pipe/row.c', 'pipe/search.c',
+           'pipe/splitter.c', 'pipe/title.c'],
   'secrets': [],
   'tables': [],
   'task_files': ['flow/dag.c', 'flow/definition.c', 'flow/flow.c', 'flow/json_file.c', 'flow/json_head.c',
-                 'flow/sketch.c', 'flow/text_file.c', 'flow/words.c'],
+                 'flow/sketch.c', 'flow/slip.c', 'flow/stages.c', 'flow/text_file.c', 'flow/words.c'],
   'tm1_config': ['tm1/name.c', 'tm1/python_ini.c'],
-  'tm1_replies': ['tm1/reply.c'],
+  'tm1_replies': ['http/censor.c', 'tm1/reply.c'],
   'values': [],
 }
 
