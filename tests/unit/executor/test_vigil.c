@@ -1,5 +1,6 @@
 #include "keeper/vigil.h"
 
+#include <fcntl.h>
 #include <glib.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -34,7 +35,7 @@ static void vigils_in_vain_get_rare_and_never_cease(void **state G_GNUC_UNUSED)
 static void a_descriptor_is_found_only_once_it_is_ready(void **state G_GNUC_UNUSED)
 {
 	int ends[2];
-	assert_int_equal(pipe(ends), 0);
+	assert_int_equal(pipe2(ends, O_CLOEXEC), 0);
 	struct pollfd watch = { .fd = ends[0], .events = POLLIN };
 	assert_false(vigil_poll(&(Vigil){ 0 }, &watch, 1));
 	assert_int_equal(write(ends[1], "x", 1), 1);
