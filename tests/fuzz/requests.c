@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "base/json.h"
+#include "settings/secrets.h"
 #include "work/work.h"
 
 static void check_encoded(const char *text, const char *before, const char *after, const char *element)
@@ -64,7 +65,8 @@ void fuzz(Bytes input)
 		work_request(work, &(Binding){ .records = element, .count = 1 }, false, NULL);
 	bool leads_away = !*element || g_str_equal(element, ".") || g_str_equal(element, "..");
 	if (!request) {
-		g_assert_true(leads_away || !g_utf8_validate(element, -1, NULL));
+		bool is_withheld = strstr(element, SECRET_MARK) || strstr(element, SECRET_MARK_IN_URL);
+		g_assert_true(leads_away || is_withheld || !g_utf8_validate(element, -1, NULL));
 		return;
 	}
 	g_assert_false(leads_away);
