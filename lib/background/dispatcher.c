@@ -29,8 +29,7 @@ enum {
 /* The process of the job that is next in line, which loads while a short one runs. */
 typedef struct {
 	int64_t id;
-	int cue; /* its standard input, or -1. Once that is closed it starts the job if that is due, or exits
-		  */
+	int cue; /* its input, or -1. At the end of that it starts its job if it is due, or exits */
 } Understudy;
 
 typedef struct {
