@@ -81,11 +81,26 @@ const char *answer_header(const Answer *answer, const char *name, size_t index)
 	return NULL;
 }
 
+static bool tells_of_zlib(const Answer *answer, const char *header)
+{
+	const char *encoding = answer_header(answer, header, 0);
+	return encoding && (strcasestr(encoding, "gzip") || strcasestr(encoding, "deflate"));
+}
+
+const char *answer_foreign_packing(const Answer *answer)
+{
+	static const char *const packings[] = { "br", "zstd", "compress" };
+	const char *encoding = answer->has_body ? answer_header(answer, "Content-Encoding", 0) : NULL;
+	for (size_t i = 0; encoding && i < G_N_ELEMENTS(packings); i++)
+		if (g_ascii_strcasecmp(encoding, packings[i]) == 0)
+			return packings[i];
+	return NULL;
+}
+
 static bool begin_body(Answer *answer)
 {
 	answer->has_body = true;
-	const char *encoding = answer_header(answer, "Content-Encoding", 0);
-	if (!encoding || (!strcasestr(encoding, "gzip") && !strcasestr(encoding, "deflate")))
+	if (!tells_of_zlib(answer, "Content-Encoding") && !tells_of_zlib(answer, "Transfer-Encoding"))
 		return true;
 	answer->packed = g_new0(z_stream, 1);
 	return libcurl.inflateInit2_(answer->packed, MAX_WBITS + EITHER_HEADER, ZLIB_VERSION,

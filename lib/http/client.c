@@ -324,6 +324,21 @@ static void fail_at_proxy(Transfer *transfer, int status)
 	       meaning == MEANS_NO || meaning == MEANS_ELSEWHERE ? TRANSFER_REFUSED : TRANSFER_UNSENT, cause);
 }
 
+/* A failed answer is told by its status, whatever its body is like. */
+static void finish_whole(Transfer *transfer)
+{
+	const Answer *answer = &transfer->answer;
+	const char *packing = answer->status < STATUS_FIRST_REDIRECT ? answer_foreign_packing(answer) : NULL;
+	g_autofree char *cause =
+		packing && !outgoing_asks_for(&transfer->request, packing)
+			? g_strdup_printf(
+				  "the answer is compressed with %s, which was not asked for (to keep it "
+				  "so, add -H 'Accept-Encoding: %s')",
+				  packing, packing)
+			: NULL;
+	finish(transfer, cause ? TRANSFER_REFUSED : TRANSFER_WHOLE, cause);
+}
+
 static void follow(Transfer *transfer)
 {
 	int status = transfer->answer.status;
@@ -370,7 +385,7 @@ static void on_done(void *context, CURLcode code)
 	} else if (is_redirected(transfer)) {
 		follow(transfer);
 	} else {
-		finish(transfer, TRANSFER_WHOLE, NULL);
+		finish_whole(transfer);
 	}
 }
 

@@ -40,6 +40,14 @@ static void add_header(GString *headers, const char *header, bool has_body)
 	g_string_append_c(headers, '\0');
 }
 
+bool outgoing_asks_for(const Outgoing *outgoing, const char *packing)
+{
+	strlist_foreach (outgoing->headers, header)
+		if (begins(header, "Accept-Encoding:") && strcasestr(header, packing))
+			return true;
+	return false;
+}
+
 void outgoing_set(Outgoing *outgoing, const Request *request)
 {
 	const GString *body = request->body;

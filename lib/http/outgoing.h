@@ -18,6 +18,9 @@ void outgoing_init(Outgoing *outgoing);
 /* Takes the place of the request before. The bytes of its body are borrowed. */
 void outgoing_set(Outgoing *outgoing, const Request *request);
 
+/* Whether its own headers ask for a body that is compressed that way. */
+bool outgoing_asks_for(const Outgoing *outgoing, const char *packing);
+
 /* Whether an answer with this status and a Location is one to follow. A 301 or 302 to a request that changes
  * something is not: it leaves open whether that was done, and a GET in its place would look like success. */
 bool outgoing_follows(const Outgoing *outgoing, int status);

@@ -192,6 +192,19 @@ answer_with_head() {
 	assert_lacks "$stderr" 'Out of memory'
 }
 
+@test "a compressed body is unpacked, or kept as it was asked for, or a failure" {
+	local ok=$'HTTP/1.1 200 OK\r\n'
+	printf '%sContent-Encoding: BR\r\n\r\npacked\n' "$ok" >brotli
+	{ printf '%sTransfer-Encoding: gzip\r\n\r\n' "$ok" && echo plain | gzip; } >transfer
+	each_query raw={brotli,transfer} --
+	assert_states failed completed
+	assert_output plain
+	assert_contains "$stderr" 'compressed with br'
+	each_query raw=brotli -- -H 'Accept-Encoding: br'
+	assert_states completed
+	assert_output packed
+}
+
 @test "trailers are not kept as headers, however many come" {
 	{
 		printf 'HTTP/1.1 307 Elsewhere\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nok\n\r\n0\r\nLocation: /other\r\n'
