@@ -67,13 +67,16 @@ GBytes *fd_read_file(const char *path, size_t most)
 	struct stat status;
 	if (fd < 0 || fstat(fd, &status) < 0)
 		return NULL;
-	g_autoptr(GString) all = g_string_new(NULL);
-	char bytes[READ_SIZE];
+	g_autoptr(GByteArray) all = g_byte_array_sized_new(1);
+	guint8 bytes[READ_SIZE];
 	for (uint64_t known = (uint64_t)status.st_size; known <= most;) {
 		ssize_t size = fd_read_some(fd, bytes, sizeof bytes);
 		if (size <= 0)
-			return size < 0 ? NULL : g_string_free_to_bytes(g_steal_pointer(&all));
-		known = g_string_append_len(all, bytes, size)->len;
+			return size < 0 ? NULL : g_byte_array_free_to_bytes(g_steal_pointer(&all));
+		/* One byte too many would double the buffer. */
+		known = all->len + (uint64_t)size;
+		if (known <= most)
+			g_byte_array_append(all, bytes, (guint)size);
 	}
 	errno = EFBIG;
 	return NULL;

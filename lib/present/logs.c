@@ -103,8 +103,9 @@ static void add_piece(const LogRow *row, void *context)
 	if (row->position == 0)
 		shown = 0;
 	if (row->position > shown) {
-		g_autofree char *gap = g_strdup_printf(
-			"\n[%" PRId64 " bytes were dropped here, past log_limit]\n", row->position - shown);
+		int64_t dropped = row->position - shown;
+		g_autofree char *gap = g_strdup_printf("\n[%" PRId64 " %s dropped here, past log_limit]\n",
+						       dropped, dropped == 1 ? "byte was" : "bytes were");
 		put_bytes(logs, gap, strlen(gap));
 	}
 	size_t known = row->is_tail ? (size_t)CLAMP(shown - row->position, 0, (int64_t)row->size) : 0;
