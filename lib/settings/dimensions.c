@@ -39,9 +39,8 @@ static bool describe(DimensionSpec *spec, GHashTable *given, const Assignment *s
 	const Option *option = said->option;
 	if ((option->flags & SOURCE) && has_source(spec))
 		return error_set(error, ERROR_INPUT,
-				 "--%s is a second source for the dimension \"%s\"; join the two with cat, "
-				 "or for a cross product open "
-				 "another with -d NAME",
+				 "--%s is a second source for the dimension \"%s\"; give only one, or for a "
+				 "cross product open another with -d NAME",
 				 option->name, spec->name);
 	if (!g_hash_table_add(given, (void *)option) && option->type != TYPE_PAIR &&
 	    option->type != TYPE_SWITCH)
