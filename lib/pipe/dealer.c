@@ -12,6 +12,7 @@ enum {
 	ROW_PATIENCE_MS = 20,
 	/* For a header below what has come, before the column is called unknown. */
 	HEADER_PATIENCE_MS = 1000,
+	BLOCK_BYTES = 2 * READ_BYTES,
 };
 
 struct Dealer {
@@ -35,12 +36,13 @@ static bool read_more(Dealer *dealer, int patience_ms, bool *has_come)
 {
 	Hopper *hopper = &dealer->hopper;
 	size_t before = hopper->held.length;
+	size_t most = hopper->is_file && !dealer->splitter.dialect.column ? BLOCK_BYTES : READ_BYTES;
 	bool is_ready;
 	*has_come = false;
 	do {
 		if (!chutes_await(dealer->chutes, hopper->fd, *has_come ? ROW_PATIENCE_MS : patience_ms,
 				  &is_ready, &dealer->error) ||
-		    (is_ready && !hopper_read(hopper, &dealer->error)))
+		    (is_ready && !hopper_read(hopper, most, &dealer->error)))
 			return false;
 		*has_come |= is_ready;
 	} while (is_ready && before > READ_BYTES && hopper->held.length < 2 * before && !hopper->ended &&
@@ -106,9 +108,9 @@ static bool deal_block(Dealer *dealer, RowStatus *status)
 {
 	Splitter *splitter = &dealer->splitter;
 	const Hopper *hopper = &dealer->hopper;
-	size_t goal = MIN(dealer->seen / splitter->chutes + 1, 2 * READ_BYTES);
+	size_t goal = MIN(dealer->seen / splitter->chutes + 1, BLOCK_BYTES);
 	Block block = { .bytes.text = hopper->held.text,
-			.file = hopper->is_mapped ? hopper->fd : -1,
+			.file = hopper->is_file ? hopper->fd : -1,
 			.offset = hopper->position - (int64_t)hopper->held.length };
 	do {
 		*status = splitter_take(splitter, hopper->held, goal - block.bytes.length, hopper->ended);
@@ -137,16 +139,11 @@ static bool deal_rows(Dealer *dealer)
 	return false;
 }
 
-static bool deal_all(void *context)
-{
-	Dealer *dealer = context;
-	return read_head(dealer) && deal_rows(dealer) && chutes_finish(dealer->chutes, &dealer->error);
-}
-
 static void *deal(void *context)
 {
 	Dealer *dealer = context;
-	hopper_guard(&dealer->hopper, deal_all, dealer, &dealer->error);
+	if (read_head(dealer) && deal_rows(dealer))
+		chutes_finish(dealer->chutes, &dealer->error);
 	dealer->outcome.error = dealer->error;
 	dealer->has_ended = true;
 	chutes_announce(dealer->chutes);

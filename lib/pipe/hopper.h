@@ -11,12 +11,11 @@ enum {
 typedef struct {
 	const char *origin;
 	int fd;
-	bool is_mapped; /* it is a file whose pages are looked at in place, and can be spliced */
+	bool is_file; /* and can be spliced */
 	bool ended;
 	Span held;
 	int64_t position; /* in such a file, of the end of what is held */
 	char *buffer;
-	size_t mapped_bytes;
 } Hopper;
 
 /* `path` is NULL for standard input. It does not wait for a FIFO's writer. Close it even after a failure. */
@@ -26,8 +25,4 @@ void hopper_close(Hopper *hopper);
 /* Whether it holds more than the longest row, and can read no more. */
 bool hopper_is_full(const Hopper *hopper);
 /* Reads once, which may block unless the descriptor is ready, and moves what is held. */
-bool hopper_read(Hopper *hopper, GError **error);
-
-/* Calls `work`, which alone may look at what is held. If a mapped page is lost, as when the file shrinks, the
- * work is abandoned on the spot, with an error. */
-bool hopper_guard(const Hopper *hopper, bool (*work)(void *context), void *context, GError **error);
+bool hopper_read(Hopper *hopper, size_t most, GError **error);
