@@ -219,20 +219,27 @@ char **secret_values(const char *url, const GString *headers)
 	return g_strsplit(hidden->str, "\n", -1);
 }
 
+static size_t count_in_bytes(const char *bytes, size_t size, const char *placeholder)
+{
+	size_t count = 0, length = strlen(placeholder);
+	for (size_t at = 0; at + length <= size; at++)
+		count += bytes[at] == '{' && g_ascii_strncasecmp(bytes + at, placeholder, length) == 0;
+	return count;
+}
+
 static size_t count_in(const char *text, const char *placeholder)
 {
-	size_t count = 0;
-	for (; text && (text = strcasestr(text, placeholder)); text++)
-		count++;
-	return count;
+	return text ? count_in_bytes(text, strlen(text), placeholder) : 0;
 }
 
 /* A file in UTF-16 cannot be searched as it is, and counts as a use. */
 static size_t count_in_body(const Options *options, const char *placeholder)
 {
-	gsize size = 0;
-	const char *file = options->body_file ? g_bytes_get_data(options->body_file, &size) : NULL;
-	return file && memchr(file, '\0', size) ? 1 : count_in(file ? file : options->body, placeholder);
+	if (!options->body_file)
+		return count_in(options->body, placeholder);
+	gsize size;
+	const char *file = g_bytes_get_data(options->body_file, &size);
+	return memchr(file, '\0', size) ? 1 : count_in_bytes(file, size, placeholder);
 }
 
 static size_t count_uses(const Options *options, const char *placeholder)

@@ -224,3 +224,11 @@ is_same_work() {
 	assert_states failed unknown unknown unknown
 	prints 6 arrival_count
 }
+
+@test "a body's file is searched for a credential's uses to its last byte, and no further" {
+	local key=0
+	printf '%4096s' '{T}' >used
+	printf '%4096s' '{T' >unused
+	is_other_work -H 'Authorization: {t}' -p t=VALUE --body @used "$server/{}"
+	is_same_work -H 'Authorization: {t}' -p t=VALUE --body @unused "$server/{}"
+}
