@@ -1,5 +1,6 @@
 #include "tm1/members.h"
 
+#include "tm1/collection.h"
 #include "tm1/name.h"
 
 enum {
@@ -44,26 +45,34 @@ static GPtrArray *refuse(const Tm1Set *set, const Reply *reply, const char *inst
 	return NULL;
 }
 
+typedef struct {
+	const Tm1Set *set;
+	GPtrArray *names;
+	size_t tuple_size;
+} Gathering;
+
+static bool gather(const json_t *item, void *context)
+{
+	Gathering *gathering = context;
+	const json_t *tuple = json_object_get(item, "Members");
+	const char *name = json_text_at(gathering->set->mdx ? json_array_get(tuple, 0) : item, "Name");
+	gathering->tuple_size = json_array_size(tuple);
+	if (!name || gathering->tuple_size > 1)
+		return false;
+	g_ptr_array_add(gathering->names, g_strdup(name));
+	return true;
+}
+
 GPtrArray *members_read(const Tm1Set *set, const Reply *reply, const char *instance, GError **error)
 {
-	g_autoptr(json_t) json = reply_is_good(reply) ? reply_json(reply) : NULL;
-	const json_t *list = json_object_get(json, set->mdx ? "Tuples" : set->subset ? "Elements" : "value");
-	if (!json_is_array(list) || json_object_get(json, "@odata.nextLink"))
-		return refuse(set, reply, instance, error);
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	for (size_t i = 0; i < json_array_size(list); i++) {
-		const json_t *item = json_array_get(list, i);
-		const json_t *tuple = json_object_get(item, "Members");
-		if (json_array_size(tuple) > 1) {
-			error_set(error, ERROR_INPUT,
-				  "the MDX set has tuples of %zu members; it must be of one dimension",
-				  json_array_size(tuple));
-			return NULL;
-		}
-		const char *name = json_text_at(set->mdx ? json_array_get(tuple, 0) : item, "Name");
-		if (!name)
-			return refuse(set, reply, instance, error);
-		g_ptr_array_add(names, g_strdup(name));
-	}
-	return g_steal_pointer(&names);
+	Gathering gathering = { .set = set, .names = names };
+	const char *array = set->mdx ? "Tuples" : set->subset ? "Elements" : "value";
+	if (reply_is_good(reply) && collection_walk(reply->body, array, gather, &gathering))
+		return g_steal_pointer(&names);
+	if (gathering.tuple_size <= 1)
+		return refuse(set, reply, instance, error);
+	error_set(error, ERROR_INPUT, "the MDX set has tuples of %zu members; it must be of one dimension",
+		  gathering.tuple_size);
+	return NULL;
 }

@@ -11,6 +11,7 @@
 
 enum {
 	MESSAGE_SHOWN = 1000,
+	LARGEST_ERROR = 16 << 20,
 };
 
 bool reply_is_good(const Reply *reply)
@@ -25,7 +26,7 @@ json_t *reply_json(const Reply *reply)
 
 static char *own_message(const Reply *reply)
 {
-	g_autoptr(json_t) json = reply_json(reply);
+	g_autoptr(json_t) json = reply->body->len <= LARGEST_ERROR ? reply_json(reply) : NULL;
 	const char *message = json_text_at(json_object_get(json, "error"), "message");
 	return message ? censor_text(message) : NULL;
 }

@@ -17,6 +17,7 @@ fuzz_targets = {
   'tables': [],
   'task_files': ['flow/dag.c', 'flow/definition.c', 'flow/flow.c', 'flow/json_file.c', 'flow/json_head.c',
                  'flow/sketch.c', 'flow/slip.c', 'flow/stages.c', 'flow/text_file.c', 'flow/words.c'],
+  'tm1_collections': ['tm1/collection.c'],
   'tm1_config': ['tm1/name.c', 'tm1/python_ini.c'],
   'tm1_replies': ['http/censor.c', 'tm1/reply.c'],
   'values': [],

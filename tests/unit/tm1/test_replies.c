@@ -1,3 +1,4 @@
+#include "tm1/members.h"
 #include "tm1/verdict.h"
 
 #include <setjmp.h>
@@ -77,6 +78,26 @@ static void only_the_id_is_taken_from_a_location(void **state G_GNUC_UNUSED)
 	assert_null(reply_async_path(&reply));
 }
 
+static GPtrArray *leaves_in(const char *bytes, size_t size)
+{
+	g_autoptr(GString) body = g_string_new_len(bytes, (gssize)size);
+	return members_read(&(Tm1Set){ .dimension = "Region" }, &(Reply){ .status = 200, .body = body },
+			    "finance", NULL);
+}
+
+static void a_list_that_is_cut_short_or_goes_on_elsewhere_is_refused(void **state G_GNUC_UNUSED)
+{
+	const char whole[] = "{\"n\": 2, \"value\": [{\"Name\": \"a]\"} ,\n{\"Name\": \"b\"}], \"more\": {}}";
+	g_autoptr(GPtrArray) leaves = leaves_in(whole, strlen(whole));
+	assert_int_equal(leaves->len, 2);
+	assert_string_equal(leaves->pdata[0], "a]");
+	assert_string_equal(leaves->pdata[1], "b");
+	for (size_t size = 0; size < strlen(whole); size++)
+		assert_null(leaves_in(whole, size));
+	const char page[] = "{\"value\": [{\"Name\": \"a\"}], \"@odata.nextLink\": \"next\"}";
+	assert_null(leaves_in(page, strlen(page)));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -85,6 +106,7 @@ int main(void)
 		cmocka_unit_test(what_cannot_be_read_is_unknown),
 		cmocka_unit_test(a_result_that_is_cut_short_never_succeeds),
 		cmocka_unit_test(only_the_id_is_taken_from_a_location),
+		cmocka_unit_test(a_list_that_is_cut_short_or_goes_on_elsewhere_is_refused),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
