@@ -3,6 +3,7 @@
 #include "base/name.h"
 #include "dimension/directive.h"
 #include "dimension/refusal.h"
+#include "dimension/spec.h"
 
 #include <string.h>
 
@@ -109,9 +110,11 @@ static bool refuse_missing_column(const Search *search, GError **error)
 			      search->column);
 	g_auto(GStrv) names = copy_names(rows);
 	g_autofree char *known = g_strjoinv(", ", names);
+	g_autofree char *lack = g_str_equal(search->column, UNNAMED_DIMENSION)
+					? g_strdup("no column was chosen")
+					: g_strdup_printf("there is no column \"%s\"", search->column);
 	return refuse(error, rows->origin, rows->line,
-		      "there is no column \"%s\"; the columns are %.1000s. Name one with -d or --column%s",
-		      search->column, known,
+		      "%s; the columns are %.1000s. Name one with -d or --column%s", lack, known,
 		      rows->filled == 1 ? ", or use --format lines if there is no header" : "");
 }
 

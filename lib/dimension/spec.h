@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define UNNAMED_DIMENSION "element"
+
 typedef enum {
 	FORMAT_BY_EXTENSION,
 	FORMAT_LINES,
@@ -15,7 +17,7 @@ typedef enum {
 } Format;
 
 typedef struct {
-	const char *name; /* never NULL: "element" without -d */
+	const char *name; /* never NULL: UNNAMED_DIMENSION without -d */
 	/* At most one source. With none, or a file of "-", it is standard input. */
 	const char *elements;
 	const char *file;

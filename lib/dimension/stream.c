@@ -58,7 +58,7 @@ static bool has_cell(const char *line, const char *name)
 
 static bool is_table_start(const char *line, const char *dimension)
 {
-	bool is_named = strlen(dimension) > 1 && strcmp(dimension, "element") != 0;
+	bool is_named = strlen(dimension) > 1 && strcmp(dimension, UNNAMED_DIMENSION) != 0;
 	return directive_is_type(span_of(line)) || g_str_has_prefix(line, "\"Export from dimension") ||
 	       directive_separator(span_of(line)) ||
 	       (is_named && (name_equal(line, dimension) || has_cell(line, dimension)));

@@ -19,7 +19,7 @@ GArray *dimensions_new(void)
 
 static DimensionSpec *open_dimension(GArray *dimensions)
 {
-	DimensionSpec spec = { .name = "element", .where = g_ptr_array_new(), .min_elements = -1 };
+	DimensionSpec spec = { .name = UNNAMED_DIMENSION, .where = g_ptr_array_new(), .min_elements = -1 };
 	g_array_append_val(dimensions, spec);
 	return &g_array_index(dimensions, DimensionSpec, dimensions->len - 1);
 }
