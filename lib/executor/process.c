@@ -76,7 +76,7 @@ static const char *hint(const Executor *executor, const Task *task)
 	const Thread *thread =
 		task && all->threads[task->thread].in_hand.task == task ? &all->threads[task->thread] : NULL;
 	if (all->cluster && (thread ? thread->in_hand.awaits_keeper : !crew->has_started))
-		return "it is still waiting in Slurm's queue";
+		return task ? "Slurm had not started it" : "it is still waiting in Slurm's queue";
 	if (thread && thread->process.exited && thread->process.exit.holds_output)
 		return "it has exited, but a process that it started still holds its output open (send that "
 		       "one's output to a file or to /dev/null)";

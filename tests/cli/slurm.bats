@@ -113,6 +113,7 @@ hide_from_nodes() {
 	for verb in run each; do
 		run -125 partrun "$verb" -j 2 -e a,b,c --slurm-option=--partition=absent -- touch ran
 		assert_contains "$output" 'Invalid partition name specified'
+		run ! grep "still waiting" <<<"$output"
 	done
 	run -125 partrun each -e a --slurm-option=--no-such-option -- touch ran
 	assert_contains "$output" "unrecognized option '--no-such-option'"
