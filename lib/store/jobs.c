@@ -229,13 +229,13 @@ bool jobs_rejoin(Store *store, const Run *run, const Job *job, GError **error)
 				 run->id, needed);
 	Lane lane = lane_of(run, job);
 	bool has_place = !job->queue;
-	for (int tries = 0; !has_place && !*error; tries++) {
-		g_usleep(tries ? REJOIN_POLL_US : 0);
+	while (!has_place && !*error) {
 		db_begin(db, DB_WRITE);
 		free_places(store);
 		has_place = fits(with_job(running_in(db, lane.key), lane.width));
 		set_row(db, run->id, has_place ? STAGE_STARTED : STAGE_RESUMING, lane);
-		db_commit(db, error);
+		if (db_commit(db, error) && !has_place)
+			g_usleep(REJOIN_POLL_US);
 	}
 	g_free(lane.key);
 	return !*error;
