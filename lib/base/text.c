@@ -3,6 +3,10 @@
 #include <errno.h>
 #include <string.h>
 
+enum {
+	PIECE_BYTES = 64 * 1024,
+};
+
 struct TextDecoder {
 	GString *pending; /* the start of a signature or of a character */
 	GIConv converter; /* NULL for UTF-8 */
@@ -149,7 +153,12 @@ char *text_decode(const char *bytes, size_t size, const char *encoding, const ch
 	if (!decoder)
 		return NULL;
 	g_autoptr(GString) text = g_string_sized_new(size);
-	TextFault fault = text_decoder_feed(decoder, bytes, size, true, text);
+	/* The decoder copies what it is fed. */
+	TextFault fault = TEXT_SOUND;
+	for (; fault == TEXT_SOUND && size > PIECE_BYTES; bytes += PIECE_BYTES, size -= PIECE_BYTES)
+		fault = text_decoder_feed(decoder, bytes, PIECE_BYTES, false, text);
+	if (fault == TEXT_SOUND)
+		fault = text_decoder_feed(decoder, bytes, size, true, text);
 	if (fault != TEXT_SOUND) {
 		error_set(error, ERROR_INPUT, "%s:%zu: %s", origin, text_last_line(text->str),
 			  text_fault_describe(fault));

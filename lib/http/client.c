@@ -9,6 +9,7 @@
 #include "http/url.h"
 
 #include <errno.h>
+#include <netinet/in.h>
 #include <unistd.h>
 
 enum {
@@ -43,6 +44,7 @@ typedef struct {
 	bool multiplexes;
 	bool sent;
 	bool turned_away; /* from looking up a name */
+	int port;         /* to which it opened a connection, or 0 */
 	int os_error;
 } Hop;
 
@@ -101,6 +103,9 @@ static int on_open(void *context, curlsocktype purpose G_GNUC_UNUSED, struct cur
 {
 	Transfer *transfer = context;
 	end_lookup(transfer);
+	/* An IPv6 address has its port in the same place. */
+	if (address->family == AF_INET || address->family == AF_INET6)
+		transfer->hop.port = ntohs(((const struct sockaddr_in *)&address->addr)->sin_port);
 	int fd = lane_open_socket(transfer->lane, address);
 	if (fd < 0 && errno != EAFNOSUPPORT)
 		transfer->hop.os_error = errno;
@@ -291,13 +296,20 @@ static void finish(Transfer *transfer, TransferOutcome outcome, const char *caus
 	retire(transfer);
 }
 
+/* libcurl before 8.7 does not say whether it chose a proxy. */
+static bool went_to_proxy(const Transfer *transfer)
+{
+	return transfer->hop.port && transfer->hop.port != url_port(transfer->request.url->str);
+}
+
 static void fail(Transfer *transfer, CURLcode code)
 {
 	long os_error = transfer->hop.os_error;
 	if (!os_error && code == CURLE_COULDNT_CONNECT)
 		libcurl.get(transfer->easy, CURLINFO_OS_ERRNO, &os_error);
 	bool no_room = failure_is_lack_of_room((int)os_error, transfer->detail);
-	g_autofree char *cause = failure_describe(code, (int)os_error, transfer->detail);
+	g_autofree char *cause =
+		failure_describe(code, (int)os_error, transfer->detail, went_to_proxy(transfer));
 	finish(transfer,
 	       failure_would_recur(code) ? TRANSFER_REFUSED
 	       : transfer->hop.sent      ? TRANSFER_BROKEN

@@ -50,7 +50,7 @@ Client *client_new(Loop *loop, const ClientSetup *setup, GError **error);
 void client_free(Client *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)
 
-/* Copies the request, except for the bytes of its body, which must stay until it ends or is aborted. */
+/* Copies the request. */
 Transfer *client_send(Client *client, const Request *request, const TransferEvents *events, void *context);
 /* While paused, no body is read. */
 void client_pause(Client *client, bool paused);

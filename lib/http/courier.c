@@ -23,9 +23,8 @@ typedef struct {
 		ORDER_QUIT,
 	} kind;
 	Slot slot;
-	bool has_body;
+	GBytes *body; /* a reference of its own, or NULL */
 	bool body_has_secret;
-	GString body;
 } Instruction;
 
 typedef struct {
@@ -98,12 +97,11 @@ static void send_request(Courier *courier, const Instruction *order, const char 
 	url.len = strlen(url.str);
 	GString headers = { .str = url.str + url.len + 1 };
 	headers.len = (size_t)(enclosure + size - headers.str);
-	GString body = order->body;
+	g_autoptr(GBytes) body = order->body;
 	Errand *errand = errand_of(courier, order->slot);
 	*errand = (Errand){ .courier = courier, .slot = order->slot };
 	errand->transfer = client_send(courier->client,
-				       &(Request){ enclosure, &url, &headers, order->has_body ? &body : NULL,
-						   order->body_has_secret },
+				       &(Request){ enclosure, &url, &headers, body, order->body_has_secret },
 				       &events, errand);
 }
 
@@ -196,14 +194,12 @@ void courier_free(Courier *courier)
 	g_free(courier);
 }
 
-void courier_send(Courier *courier, Slot slot, const Request *request, GBytes *body)
+void courier_send(Courier *courier, Slot slot, const Request *request)
 {
 	Instruction order = { .kind = ORDER_SEND,
 			      .slot = slot,
-			      .has_body = body,
+			      .body = request->body ? g_bytes_ref(request->body) : NULL,
 			      .body_has_secret = request->body_has_secret };
-	if (body)
-		order.body.str = (char *)g_bytes_get_data(body, &order.body.len);
 	GString *enclosure = g_string_append_c(g_string_assign(courier->enclosure, request->method), '\0');
 	g_string_append_len(enclosure, request->url->str, (gssize)request->url->len + 1);
 	g_string_append_len(enclosure, request->headers->str, (gssize)request->headers->len);

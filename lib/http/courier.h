@@ -36,8 +36,8 @@ void courier_dismiss(Courier *courier);
 /* After courier_dismiss. */
 void courier_free(Courier *courier);
 
-/* Copies the request, but takes `body` for its body, which must stay until the end. */
-void courier_send(Courier *courier, Slot slot, const Request *request, GBytes *body);
+/* Copies the request. */
+void courier_send(Courier *courier, Slot slot, const Request *request);
 /* Unless it has ended already, it ends as broken or as unsent, with no cause. */
 void courier_abort(Courier *courier, Slot slot);
 void courier_pause(Courier *courier, bool paused);

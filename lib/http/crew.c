@@ -1,7 +1,6 @@
 #include "http/crew.h"
 
 #include "base/cpus.h"
-#include "http/body.h"
 #include "http/courier.h"
 
 enum {
@@ -19,8 +18,6 @@ struct Crew {
 	Courier *couriers[MOST_COURIERS];
 	int courier_count;
 	bool paused;
-	GBytes **bodies; /* by slot */
-	GBytes *last_body;
 };
 
 static void read_news(void *context, const void *letter, const char *enclosure, size_t size)
@@ -37,7 +34,6 @@ static void read_news(void *context, const void *letter, const char *enclosure, 
 		break;
 	case NEWS_ENDED:
 		end.cause = size ? enclosure : NULL;
-		g_clear_pointer(&crew->bodies[news->slot], g_bytes_unref);
 		crew->events->ended(crew->context, news->slot, &end, news->pause_ms);
 		break;
 	}
@@ -67,7 +63,6 @@ Crew *crew_new(Loop *loop, const ClientSetup *setup, int slots, const CrewEvents
 		.events = events,
 		.context = context,
 		.courier_count = (int)MIN(cpus, MOST_COURIERS),
-		.bodies = g_new0(GBytes *, slots)
 	};
 	crew->couriers[0] = courier_new(&crew->setup, error);
 	crew->setup.has_thread = true;
@@ -89,15 +84,12 @@ void crew_free(Crew *crew)
 		return;
 	for_each_courier(crew, courier_dismiss);
 	for_each_courier(crew, courier_free);
-	g_bytes_unref(crew->last_body);
-	g_free(crew->bodies);
 	g_free(crew);
 }
 
 void crew_send(Crew *crew, int slot, const Request *request)
 {
-	crew->bodies[slot] = body_share(&crew->last_body, request->body);
-	courier_send(courier_of(crew, slot), slot, request, crew->bodies[slot]);
+	courier_send(courier_of(crew, slot), slot, request);
 }
 
 void crew_abort(Crew *crew, int slot)

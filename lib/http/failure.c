@@ -54,7 +54,7 @@ bool failure_is_lack_of_room(int os_error, const char *detail)
 	       strstr(detail, NO_RESOLVER);
 }
 
-char *failure_describe(CURLcode code, int os_error, const char *detail)
+char *failure_describe(CURLcode code, int os_error, const char *detail, bool went_to_proxy)
 {
 	if (strstr(detail, NO_RESOLVER))
 		return g_strdup("could not start a thread to look up the host's name");
@@ -63,5 +63,6 @@ char *failure_describe(CURLcode code, int os_error, const char *detail)
 	const char *more = os_error             ? strerror_r(os_error, room, sizeof room)
 			   : failure.has_detail ? detail
 						: "";
-	return g_strconcat(failure.text, *more ? ": " : "", more, NULL);
+	const char *whom = code == CURLE_COULDNT_CONNECT && went_to_proxy ? " to the proxy" : "";
+	return g_strconcat(failure.text, whom, *more ? ": " : "", more, NULL);
 }

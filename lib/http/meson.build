@@ -5,7 +5,7 @@ foreach library : [dependency('libcurl', version: '>=7.80'), dependency('zlib')]
 endforeach
 dl = cc.find_library('dl', required: false)
 http = declare_dependency(
-  link_with: static_library('http', 'answer.c', 'body.c', 'censor.c', 'client.c', 'courier.c', 'crew.c', 'failure.c', 'lanes.c',
+  link_with: static_library('http', 'answer.c', 'censor.c', 'client.c', 'courier.c', 'crew.c', 'failure.c', 'lanes.c',
     'libcurl.c', 'mailbox.c', 'outgoing.c', 'pace.c', 'requests.c', 'retry_after.c', 'status.c',
     'trust.c', 'url.c', 'verdict.c', dependencies: [executor, http_headers]),
   dependencies: [executor, dl])

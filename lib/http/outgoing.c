@@ -50,14 +50,13 @@ bool outgoing_asks_for(const Outgoing *outgoing, const char *packing)
 
 void outgoing_set(Outgoing *outgoing, const Request *request)
 {
-	const GString *body = request->body;
 	g_string_assign(outgoing->method, request->method);
 	url_assign(outgoing->url, request->url->str);
 	g_string_truncate(outgoing->headers, 0);
 	strlist_foreach (request->headers, header)
-		add_header(outgoing->headers, header, body);
+		add_header(outgoing->headers, header, request->body);
 	g_bytes_unref(outgoing->body);
-	outgoing->body = body ? g_bytes_new_static(body->str, body->len) : NULL;
+	outgoing->body = request->body ? g_bytes_ref(request->body) : NULL;
 	outgoing->body_has_secret = request->body_has_secret;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 } Outgoing;
 
 void outgoing_init(Outgoing *outgoing);
-/* Takes the place of the request before. The bytes of its body are borrowed. */
+/* Takes the place of the request before. */
 void outgoing_set(Outgoing *outgoing, const Request *request);
 
 /* Whether its own headers ask for a body that is compressed that way. */

@@ -39,6 +39,16 @@ char *url_origin(const char *url)
 	return g_string_free(origin, false);
 }
 
+int url_port(const char *url)
+{
+	Parts parts = split(url);
+	const char *digits = parts.path;
+	while (digits > parts.host && g_ascii_isdigit(digits[-1]))
+		digits--;
+	bool is_given = digits > parts.host && digits < parts.path && digits[-1] == ':';
+	return is_given ? (int)g_ascii_strtoull(digits, NULL, 10) : url_is_https(url) ? 443 : 80;
+}
+
 void url_assign(GString *out, const char *url)
 {
 	const char *at = split(url).path;

@@ -12,6 +12,8 @@ bool url_is_https(const char *url);
 /* Scheme, host and port, in one spelling. The caller frees it. */
 char *url_origin(const char *url);
 
+int url_port(const char *url);
+
 /* Sets `out` to the URL with the spaces and the bytes past ASCII after its host percent-encoded. */
 void url_assign(GString *out, const char *url);
 

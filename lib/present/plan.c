@@ -83,8 +83,11 @@ static void add_request(GString *words, const Request *request)
 		strlist_add(words, masked);
 	}
 	if (request->body) {
+		gsize size;
+		const char *bytes = g_bytes_get_data(request->body, &size);
+		g_autofree char *text = g_strndup(bytes, size);
 		strlist_add(words, "--data-raw");
-		strlist_add(words, request->body->str);
+		strlist_add(words, text);
 	}
 	g_autofree char *url = secret_mask_url(request->url->str, false);
 	strlist_add(words, url);

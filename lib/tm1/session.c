@@ -245,11 +245,12 @@ static void transmit(Exchange *exchange)
 	const Question *question = &exchange->question;
 	g_autoptr(GString) url = g_string_append(g_string_new(session->instance->root), question->path);
 	g_autoptr(GString) headers = headers_for(exchange);
-	GString body = { .str = (char *)question->body, .len = question->body ? strlen(question->body) : 0 };
+	g_autoptr(GBytes) body =
+		question->body ? g_bytes_new_static(question->body, strlen(question->body)) : NULL;
 	exchange->login = session->logins;
-	exchange->transfer = client_send(
-		session->client, &(Request){ question->method, url, headers, body.str ? &body : NULL, false },
-		&events, exchange);
+	exchange->transfer =
+		client_send(session->client, &(Request){ question->method, url, headers, body, false },
+			    &events, exchange);
 	if (question->patience_us)
 		loop_schedule(session->loop, &exchange->timer,
 			      g_get_monotonic_time() + question->patience_us);

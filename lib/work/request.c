@@ -17,8 +17,8 @@
 struct RequestForm {
 	Template *url;
 	GPtrArray *headers; /* of Template */
-	Template *body;
-	bool lacks_type; /* and its body is one placeholder, so each request's is told from its value */
+	Template *body;     /* NULL if every request has the same */
+	bool lacks_type;    /* and its body is one placeholder, so each request's is told from its value */
 	char *method;
 	Request request;
 };
@@ -57,7 +57,7 @@ bool request_read_body(Options *options, GError **error)
 }
 
 /* A file that is data rather than text is left in `data`, though the call fails. */
-static char *body_text(const Options *options, const char *type, GString **data, GError **error)
+static char *body_text(const Options *options, const char *type, GBytes **data, GError **error)
 {
 	if (!options->body_file)
 		return g_strdup(options->body);
@@ -67,7 +67,7 @@ static char *body_text(const Options *options, const char *type, GString **data,
 	char *text =
 		is_data ? NULL : text_decode(bytes, size, NULL, options->body + 1, &(size_t){ 0 }, error);
 	if (is_data || (!text && memchr(bytes, '\0', size)))
-		*data = g_string_new_len(bytes, (gssize)size);
+		*data = g_bytes_ref(options->body_file);
 	return text;
 }
 
@@ -142,7 +142,11 @@ static bool add_body(RequestForm *form, const Glossary *glossary, GError **error
 		return false;
 	}
 	const char *type = given ? given : type_of_body(text);
-	form->request.body = g_string_new(NULL);
+	if (!template_is_needed(glossary, text)) {
+		size_t size = strlen(text);
+		form->request.body = g_bytes_new_take(g_steal_pointer(&text), size);
+		return given || add_header(form, glossary, type, error);
+	}
 	form->body = parse(glossary, text, context_of_type(type), error);
 	if (!form->body)
 		return false;
@@ -194,12 +198,26 @@ static bool check_nothing_withheld(const Request *request, GError **error)
 					 "it held a credential, which was not stored: give the list again");
 }
 
+/* A thousand requests with one large body hold it once. A NUL follows its bytes. */
+static bool fill_body(RequestForm *form, const Values *values, GError **error)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	if (!template_expand(form->body, values, text, error))
+		return false;
+	g_autoptr(GBytes) body = g_string_free_to_bytes(g_steal_pointer(&text));
+	if (!form->request.body || !g_bytes_equal(body, form->request.body)) {
+		g_bytes_unref(form->request.body);
+		form->request.body = g_steal_pointer(&body);
+	}
+	return true;
+}
+
 const Request *request_form_fill(RequestForm *form, const Values *values, GError **error)
 {
 	Request *request = &form->request;
 	if (!template_expand(form->url, values, g_string_truncate(request->url, 0), error) ||
 	    !check_url(request->url->str, values->for_display, error) ||
-	    (form->body && !template_expand(form->body, values, g_string_truncate(request->body, 0), error)))
+	    (form->body && !fill_body(form, values, error)))
 		return NULL;
 	g_string_truncate(request->headers, 0);
 	for (guint i = 0; i < form->headers->len; i++) {
@@ -208,7 +226,7 @@ const Request *request_form_fill(RequestForm *form, const Values *values, GError
 		g_string_append_c(request->headers, '\0');
 	}
 	if (form->lacks_type)
-		strlist_add(request->headers, type_of_body(request->body->str));
+		strlist_add(request->headers, type_of_body(g_bytes_get_data(request->body, NULL)));
 	return values->for_display || check_nothing_withheld(request, error) ? request : NULL;
 }
 
@@ -222,7 +240,6 @@ void request_form_free(RequestForm *form)
 	g_free(form->method);
 	g_string_free(form->request.url, true);
 	g_string_free(form->request.headers, true);
-	if (form->request.body)
-		g_string_free(form->request.body, true);
+	g_bytes_unref(form->request.body);
 	g_free(form);
 }

@@ -7,7 +7,7 @@ typedef struct {
 	const char *method;
 	GString *url;         /* begins with http:// or https:// */
 	GString *headers;     /* each "NAME: VALUE" and a NUL; a body's Content-Type is among them */
-	GString *body;        /* NULL if there is none */
+	GBytes *body;         /* NULL if there is none */
 	bool body_has_secret; /* from {env:NAME} */
 } Request;
 

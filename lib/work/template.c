@@ -197,6 +197,12 @@ Template *template_new(const Glossary *glossary, const char *text, Context conte
 	return g_steal_pointer(&template);
 }
 
+bool template_is_needed(const Glossary *glossary, const char *text)
+{
+	return glossary->scope->options->placeholders &&
+	       placeholder_find(glossary, text, text, &(Placeholder){ 0 });
+}
+
 unsigned template_uses(const Template *template)
 {
 	return template->uses;

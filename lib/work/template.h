@@ -25,6 +25,9 @@ typedef enum {
  * every text is literal. The glossary must outlive the template; `text` is copied. */
 Template *template_new(const Glossary *glossary, const char *text, Context context, GError **error);
 
+/* Whether the text has a placeholder. */
+bool template_is_needed(const Glossary *glossary, const char *text);
+
 /* The set of PlaceholderKind that it holds, with those in the parameters that it names. */
 unsigned template_uses(const Template *template);
 

@@ -43,6 +43,16 @@ arrivals_by_path() {
 	prints failed:2 task_column "state || ':' || attempt"
 }
 
+@test "a proxy that is not there is named, but only by requests that go through it" {
+	local ports
+	read -ra ports < <(free_ports 2)
+	export http_proxy=http://127.0.0.1:${ports[0]}
+	run -1 partrun http -e 1 "$server/{}"
+	assert_contains "$output" 'could not connect to the proxy: Connection refused'
+	no_proxy=127.0.0.1 run -1 partrun http -e 1 "http://127.0.0.1:${ports[1]}/{}"
+	assert_contains "$output" 'could not connect: Connection refused'
+}
+
 @test "a cut-off body is a failure, however it is framed or packed" {
 	local ok=$'HTTP/1.1 200 OK\r\n' gzip=$'Content-Encoding: gzip\r\n'
 	seq 5000 | gzip >packed

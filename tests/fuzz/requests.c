@@ -72,5 +72,5 @@ void fuzz(Bytes input)
 	g_assert_false(leads_away);
 	check_encoded(request->url->str, "http://host.invalid/", "/end?a=1", element);
 	g_assert_null(strpbrk(request->headers->str, "\r\n"));
-	bodies[body].check(request->body->str, element);
+	bodies[body].check(g_bytes_get_data(request->body, NULL), element);
 }

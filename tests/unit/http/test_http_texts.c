@@ -24,6 +24,14 @@ static void an_origin_has_one_spelling(void **state G_GNUC_UNUSED)
 	}
 }
 
+static void a_port_is_the_one_given_or_the_schemes(void **state G_GNUC_UNUSED)
+{
+	assert_int_equal(url_port("http://me:1@host7/a:9"), 80);
+	assert_int_equal(url_port("HTTPS://[::1]?at=:9"), 443);
+	assert_int_equal(url_port("https://10.0.0.1:/"), 443);
+	assert_int_equal(url_port("http://[::1]:08080#1"), 8080);
+}
+
 static void retry_after_is_seconds_or_a_date_or_else_one_second(void **state G_GNUC_UNUSED)
 {
 	assert_true(libcurl_load(NULL));
@@ -68,6 +76,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(an_origin_has_one_spelling),
+		cmocka_unit_test(a_port_is_the_one_given_or_the_schemes),
 		cmocka_unit_test(retry_after_is_seconds_or_a_date_or_else_one_second),
 		cmocka_unit_test(a_credential_is_withheld_however_the_answer_is_cut_up),
 	};
