@@ -18,7 +18,7 @@ enum {
 	LARGEST_PIPE = 1 << 20,
 	USUAL_PIPE = 64 * 1024,
 	BUFFERS_BYTES = 4 << 20,
-	LARGEST_BUFFER = 128 * 1024,
+	LARGEST_BUFFER = 256 * 1024,
 	PAGE_BYTES = 4096,
 	/* Rows wait for company in a buffer about so long. */
 	LINGER_MS = 10,

@@ -46,7 +46,7 @@ void marks_find_portably(const char *text, size_t words, char terminator, char s
 	find(match_portably, text, words, terminator, separator, marks);
 }
 
-#ifdef __x86_64__
+#ifdef HAS_X86_FEATURES
 #include <immintrin.h>
 
 __attribute__((target("avx2"))) static inline uint64_t match_with_avx2(const char *text, char wanted)
@@ -66,8 +66,8 @@ find_with_avx2(const char *text, size_t words, char terminator, char separator, 
 
 Marker marks_fastest(void)
 {
-#ifdef __x86_64__
-	if (__builtin_cpu_supports("avx2"))
+#ifdef HAS_X86_FEATURES
+	if (CPU_FEATURE_ACTIVE(AVX2))
 		return find_with_avx2;
 #endif
 	return marks_find_portably;

@@ -5,6 +5,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The C library has asked the processor what it can do. The compiler's own test would ask again as every
+ * partrun starts, which under a hypervisor takes a twentieth of that start. */
+#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#define HAS_X86_FEATURES
+#endif
+
 enum {
 	WORD_BYTES = 64,
 	WINDOW_WORDS = 256,

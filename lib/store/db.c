@@ -56,6 +56,8 @@ bool db_open(Db *db, const char *path, GError **error)
 {
 	/* The statistics cost a lock for each allocation. Refused, harmlessly, once SQLite is in use. */
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+	/* Or it would set up 20 pages at once, of which a short verb needs half. */
+	sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
 	*db = (Db){
 		.path = g_strdup(path),
 		.statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
