@@ -31,10 +31,12 @@ case_slow() {
 	url=http://127.0.0.1:$(<port)
 	race 1 partrun "partrun http -j $jobs --range 1..$count $url/{}?delay=100" \
 		curl "$(curl_command "$jobs" "$url/[1-$count]?delay=100")" \
-		hey "hey -n $count -c $jobs $url/1?delay=100"
+		hey "hey -n $count -c $jobs $url/1?delay=100" \
+		libcurl "libcurl_floor 2 $jobs $count $url/1?delay=100"
 	expect_recorded "$runs_made" "$count"
 	compare_time "$count x 100 ms, $jobs at once" partrun curl '<= 1/3'
 	compare_time "$count x 100 ms, $jobs at once" partrun hey '<= 1/1.4'
+	compare_time "$count x 100 ms, $jobs at once" partrun libcurl -
 }
 
 case_fast() {
@@ -45,8 +47,10 @@ case_fast() {
 	serve nginx.pid /usr/sbin/nginx -e "$PWD/error.log" -c "$PWD/nginx.conf"
 	for jobs in 16 100; do
 		race 1 partrun "partrun http -j $jobs --range 1..$count http://127.0.0.1:$port/{}" \
-			curl "$(curl_command "$jobs" "http://127.0.0.1:$port/[1-$count]")"
+			curl "$(curl_command "$jobs" "http://127.0.0.1:$port/[1-$count]")" \
+			libcurl "libcurl_floor 2 $jobs $count http://127.0.0.1:$port/1"
 		compare_time "$count x nginx, $jobs at once" partrun curl '<= 1/1.5'
+		compare_time "$count x nginx, $jobs at once" partrun libcurl -
 	done
 	expect_recorded $((2 * runs_made)) "$count"
 }

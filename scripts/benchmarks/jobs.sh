@@ -32,9 +32,14 @@ case_drain() {
 	write_filler
 	echo 'sh fill.sh "$1" && partrun wait --queue q' >ours.sh
 	echo 'for job in $(seq "$1"); do tsp /bin/true || exit; done; tsp -w && tsp -C' >theirs.sh
-	race 1 partrun "sh ours.sh $count" tsp "sh theirs.sh $count"
+	# Its submits and its jobs do not even wait for each other.
+	echo 'loop() { for job in $(seq "$1"); do sqlite_floor floor.db $2 || exit; done; }
+		loop "$1" & loop "$1" "1 /bin/true" && wait $!' >floor.sh
+	race 1 partrun "sh ours.sh $count" tsp "sh theirs.sh $count" \
+		sqlite "sqlite_floor floor.db 1 /bin/sh floor.sh $count"
 	expect_recorded $((runs_made * count)) 1
 	compare_time "$count submits and their drain" partrun tsp '<= 4'
+	compare_time "$count submits and their drain" partrun sqlite -
 }
 
 # Our processes that have this case's state open.

@@ -62,7 +62,9 @@ case_by_key() {
 	make_rows quoted "$rows" 100 '"'
 	race_by_key "$rows rows of 100 bytes" "$rows" 2 '<= 1/8'
 	expect_rows "$rows" "$quoted"
-	race 3 plain "$ours" quoted "$quoted"
+	expect_rows "$rows" 'pipe_floor rows wc -l'
+	race 3 plain "$ours" quoted "$quoted" copy 'pipe_floor rows wc -l'
+	compare_time "against a bare copy" plain copy -
 	compare_time "quoted CSV" quoted plain '<= 2'
 	script shard 'parallel --pipe --shard 2 --colsep , -j 2 wc -l <rows'
 	rounds=1 race 1 parallel ./shard

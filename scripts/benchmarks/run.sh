@@ -8,10 +8,13 @@ case_startup() {
 	local ours='partrun run -j 4 -f list -- /bin/true {elements}'
 	# Creating the state is no part of a usual run.
 	$ours
-	race 10 partrun "$ours" xargs 'xargs -P 4 -n 1 -a list /bin/true' parallel 'parallel -j 4 -a list /bin/true'
+	sqlite_floor floor.db
+	race 10 partrun "$ours" xargs 'xargs -P 4 -n 1 -a list /bin/true' parallel 'parallel -j 4 -a list /bin/true' \
+		sqlite 'sqlite_floor floor.db 4 /bin/true'
 	expect_recorded $((runs_made + 1)) 4
 	compare_time "4 no-op children" partrun xargs '<= 3'
 	compare_time "4 no-op children" partrun parallel '<= 1/12'
+	compare_time "4 no-op children" partrun sqlite -
 }
 
 case_sleepers() {
