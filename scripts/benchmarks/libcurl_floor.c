@@ -93,7 +93,7 @@ static void start_seats(long seats)
 
 static void *work(void *unused)
 {
-	epoll = epoll_create1(0);
+	epoll = epoll_create1(EPOLL_CLOEXEC);
 	for (long left = jobs_each; left > 0; left -= SEATS)
 		start_seats(left < SEATS ? left : SEATS);
 	while (under_way > 0) {

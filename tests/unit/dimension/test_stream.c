@@ -52,6 +52,24 @@ TEST(every_marked_encoding_gives_the_clean_list)
 	}
 }
 
+TEST(a_long_text_is_decoded_whole_wherever_its_characters_fall)
+{
+	static const char *const encodings[] = { "UTF-8", "UTF-16LE" };
+	g_autoptr(GString) clean = g_string_new(NULL);
+	for (int line = 0; line < 100000; line++)
+		g_string_append(clean, "😀ü\n😀");
+	g_string_append_c(clean, '\n');
+	for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+		gsize size;
+		g_autofree char *bytes = g_convert(clean->str, -1, encodings[i], "UTF-8", NULL, &size, NULL);
+		g_autofree char *text = text_decode(bytes, size, encodings[i], "in", NULL, NULL);
+		assert_true(text && g_str_equal(text, clean->str));
+		g_autoptr(GError) error = NULL;
+		assert_null(text_decode(bytes, size - 3, encodings[i], "in", NULL, &error));
+		assert_true(g_str_has_prefix(error->message, "in:100001: "));
+	}
+}
+
 TEST(what_is_not_text_is_refused_with_its_line)
 {
 	CHECK_BYTES("!in:3: the text is not valid", "a\r\nb\r\xFCx\n");
@@ -119,6 +137,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_marked_encoding_gives_the_clean_list),
+		cmocka_unit_test(a_long_text_is_decoded_whole_wherever_its_characters_fall),
 		cmocka_unit_test(what_is_not_text_is_refused_with_its_line),
 		cmocka_unit_test(nul_separation_is_byte_exact),
 		cmocka_unit_test(a_table_is_not_taken_for_a_list),
