@@ -109,7 +109,9 @@ void batcher_add_list(Batcher *batcher, const ElementList *list, const double *e
 		size_t size;
 		const char *record = element_list_record(list, i, &size);
 		g_string_append_len(g_string_truncate(batcher->element, 0), record, (gssize)size);
-		add_record(batcher, namesakes && g_hash_table_lookup(namesakes, record),
+		add_record(batcher,
+			   namesakes && (g_hash_table_lookup(namesakes, record) ||
+					 ledger_knows_namesakes(batcher->ledger, record)),
 			   element_weights ? element_weights[i] : 0);
 	}
 	batcher_flush(batcher);

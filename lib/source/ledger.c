@@ -21,8 +21,17 @@ typedef struct Piece {
 	struct Piece *twin; /* the same work, under its other key */
 } Piece;
 
+/* An element with attributes, as a run has listed it. */
+typedef struct {
+	XXH128_hash_t key;
+	XXH64_hash_t record;
+	int64_t run;
+	bool has_namesakes;
+} Listing;
+
 struct Ledger {
-	GHashTable *pieces; /* a set */
+	GHashTable *listings; /* a set */
+	GHashTable *pieces;   /* a set */
 	GPtrArray *owned;
 	GHashTable *torn; /* the deeds with output of which only a part is claimed */
 };
@@ -34,20 +43,22 @@ enum {
 	KEY_SHARE,
 };
 
-static guint piece_hash(const void *piece)
+/* A piece and a listing both begin with their key. */
+static guint key_hash(const void *key)
 {
-	return (guint)((const Piece *)piece)->key.low64;
+	return (guint)((const XXH128_hash_t *)key)->low64;
 }
 
-static gboolean piece_equal(const void *a, const void *b)
+static gboolean key_equal(const void *a, const void *b)
 {
-	return XXH128_isEqual(((const Piece *)a)->key, ((const Piece *)b)->key);
+	return XXH128_isEqual(*(const XXH128_hash_t *)a, *(const XXH128_hash_t *)b);
 }
 
 Ledger *ledger_new(void)
 {
 	Ledger *ledger = g_new(Ledger, 1);
-	ledger->pieces = g_hash_table_new(piece_hash, piece_equal);
+	ledger->pieces = g_hash_table_new(key_hash, key_equal);
+	ledger->listings = g_hash_table_new_full(key_hash, key_equal, g_free, NULL);
 	ledger->owned = g_ptr_array_new_with_free_func(g_free);
 	ledger->torn = g_hash_table_new(NULL, NULL);
 	return ledger;
@@ -58,6 +69,7 @@ void ledger_free(Ledger *ledger)
 	if (!ledger)
 		return;
 	g_hash_table_unref(ledger->pieces);
+	g_hash_table_unref(ledger->listings);
 	g_ptr_array_unref(ledger->owned);
 	g_hash_table_unref(ledger->torn);
 	g_free(ledger);
@@ -94,6 +106,39 @@ void ledger_enter(Ledger *ledger, const Entry *entry, size_t width, const Receip
 		}
 		record += size;
 	}
+}
+
+static void note_record(Ledger *ledger, const char *record, size_t size, int64_t run)
+{
+	Listing now = { XXH3_128bits(record, strlen(record)), XXH3_64bits(record, size), run, false };
+	Listing *listing = g_hash_table_lookup(ledger->listings, &now);
+	bool is_new = !listing;
+	if (is_new)
+		listing = g_new(Listing, 1);
+	else
+		now.has_namesakes =
+			listing->has_namesakes || (listing->run == run && listing->record != now.record);
+	*listing = now;
+	if (is_new)
+		g_hash_table_add(ledger->listings, listing);
+}
+
+void ledger_note_listed(Ledger *ledger, const Entry *entry, size_t width, int64_t run)
+{
+	if (width == 1 || entry->thread != ANY_THREAD)
+		return;
+	for (const char *record = entry->records, *next; record < entry->records + entry->size;
+	     record = next) {
+		next = strlist_skip(record, width);
+		note_record(ledger, record, (size_t)(next - record), run);
+	}
+}
+
+bool ledger_knows_namesakes(const Ledger *ledger, const char *element)
+{
+	XXH128_hash_t key = XXH3_128bits(element, strlen(element));
+	const Listing *listing = g_hash_table_lookup(ledger->listings, &key);
+	return listing && listing->has_namesakes;
 }
 
 static bool claim(Ledger *ledger, const char *bytes, size_t size, uint64_t kind, Receipt *receipt)

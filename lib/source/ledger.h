@@ -15,6 +15,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
  * elements. */
 void ledger_enter(Ledger *ledger, const Entry *entry, size_t width, const Receipt *receipt);
 
+/* Takes note of any task of that run, completed or not. The tasks of one run come together. */
+void ledger_note_listed(Ledger *ledger, const Entry *entry, size_t width, int64_t run);
+/* Whether an earlier list had this element in rows that differed. */
+bool ledger_knows_namesakes(const Ledger *ledger, const char *element);
+
 /* Each claim fills *receipt, with a run of 0 if the work is still to be done. Of the elements of one earlier
  * task only the first to be claimed gets its number and its output. */
 void ledger_claim_share(Ledger *ledger, const Entry *share, Receipt *receipt);

@@ -30,13 +30,15 @@ void past_visit_entries(Store *store, int64_t run, void (*visit)(const Entry *en
 
 typedef struct {
 	Ledger *ledger;
+	int64_t run;
 	size_t width;
 	GArray *receipts; /* by task */
 } Harvest;
 
-static void enter_if_completed(const Entry *entry, void *context)
+static void harvest_entry(const Entry *entry, void *context)
 {
 	const Harvest *harvest = context;
+	ledger_note_listed(harvest->ledger, entry, harvest->width, harvest->run);
 	if (entry->number >= harvest->receipts->len)
 		return;
 	const Receipt *receipt = &g_array_index(harvest->receipts, Receipt, entry->number);
@@ -63,8 +65,8 @@ static void harvest_run(Store *store, int64_t id, bool doubts, Ledger *ledger)
 		g_array_append_val(receipts, receipt);
 	}
 	if (receipts->len > 0)
-		past_visit_entries(store, id, enter_if_completed,
-				   &(Harvest){ ledger, g_strv_length(run->fields) + 1, receipts });
+		past_visit_entries(store, id, harvest_entry,
+				   &(Harvest){ ledger, id, g_strv_length(run->fields) + 1, receipts });
 }
 
 Ledger *past_ledger(Store *store, const Run *run, bool with_doubts, GError **error)

@@ -26,6 +26,23 @@ once() {
 	assert_equal "$(response '[.outcome, .done_earlier]')" '["success",2]'
 }
 
+@test "rows that once shared an element are told apart by their attributes, even when one is listed alone" {
+	local work=(each -k -d Customer -f rows.csv --shell './job "$1-$PARTRUN_FIELD_INVOICE"')
+	printf '%s\n' Customer,Invoice acme,1 acme,2 other,1 >rows.csv
+	touch fail-acme-1
+	once "${work[@]}"
+	assert_ran acme-1 acme-2 other-1
+	rm fail-acme-1
+	printf '%s\n' Customer,Invoice acme,1 other,2 >rows.csv
+	once "${work[@]}"
+	assert_ran acme-1
+	assert_output 'did acme-1' 'did other-1'
+	printf '%s\n' Customer,Invoice acme,2 >rows.csv
+	once "${work[@]}"
+	assert_ran
+	assert_output 'did acme-2'
+}
+
 @test "what failed is run again, and the result equals a clean run's" {
 	local work=(-k --one-header --shell 'echo header; echo "count rows 2" >&3; ./job "$1"; printf "\0\377"')
 	partrun each -e a,b,c "${work[@]}" >clean
