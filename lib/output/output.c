@@ -125,6 +125,27 @@ static void lose(Output *output, Parcel *parcel, const GError *error)
 		output->events->done(output->context, task, false);
 }
 
+void output_mind_unended(Output *output, int64_t number)
+{
+	output->minded = number;
+}
+
+static bool note_byte(void *last, const char *bytes, size_t size, GError **error G_GNUC_UNUSED)
+{
+	*(char *)last = bytes[size - 1];
+	return true;
+}
+
+static bool must_come_last(const Output *output, const Parcel *parcel)
+{
+	if (!output->minded || parcel->number != output->minded || !parcel->print || parcel->whole_lines)
+		return false;
+	char last = '\n';
+	int64_t size = spool_size(parcel->spool);
+	spool_read_part(parcel->spool, size - 1, size, note_byte, &last, NULL);
+	return last != '\n' && last != '\0';
+}
+
 void output_deliver(Output *output, Parcel *parcel)
 {
 	Task *task = parcel->task;
@@ -136,6 +157,9 @@ void output_deliver(Output *output, Parcel *parcel)
 	} else if ((parcel->spool && !spool_rest(parcel->spool, &error)) ||
 		   (parcel->draft && !draft_rest(parcel->draft, &error))) {
 		lose(output, parcel, error);
+	} else if (must_come_last(output, parcel)) {
+		output->last = parcel;
+		output_pass(output, number);
 	} else if (output->options->keep_order && parcel->print && number > output->next) {
 		g_hash_table_insert(output->held, &parcel->number, parcel);
 		output_pass(output, number);
@@ -181,6 +205,8 @@ void output_release(Output *output)
 {
 	while (g_hash_table_size(output->held) > 0)
 		send_next(output);
+	if (output->last)
+		sink_send(output->data, g_steal_pointer(&output->last));
 	sink_hurry(output->data);
 	sink_hurry(output->errors);
 }

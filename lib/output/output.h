@@ -20,6 +20,8 @@ typedef struct {
 	GHashTable *held;    /* parcels by task number, under --keep-order */
 	GByteArray *settled; /* a bit for each task that has had its say */
 	int64_t next;
+	int64_t minded; /* see output_mind_unended */
+	Parcel *last;
 } Output;
 
 /* Takes the archive, and borrows the rest. A failure of standard error alone is no event: all that goes
@@ -40,6 +42,9 @@ void output_replay(Output *output, Task *task, const char *path);
 void output_failure(Output *output, Task *task);
 /* The task of this number has nothing, or nothing more, to deliver. */
 void output_pass(Output *output, int64_t number);
+/* If that task's output has no last line end, it is to come after all others, which would run on in its line.
+ */
+void output_mind_unended(Output *output, int64_t number);
 /* No further task will deliver: sends all that waits, for its turn or for company. */
 void output_release(Output *output);
 

@@ -51,6 +51,7 @@ typedef struct {
 	atomic_bool is_abandoned;
 	atomic_bool has_missed;
 	atomic_bool is_finished;
+	atomic_bool has_unended_row;
 } Chute;
 
 struct Chutes {
@@ -65,6 +66,7 @@ struct Chutes {
 	int file;
 	uint32_t turn;
 	uint32_t dropping; /* chutes that have begun to, and have missed nothing yet */
+	Chute *latest;     /* which got the last row so far */
 	int64_t flush_at;
 	struct pollfd *watches;
 
@@ -284,6 +286,8 @@ bool chutes_route(Chutes *chutes, const char *text, const Route *routes, size_t 
 			return false;
 		}
 	}
+	if (count > 0)
+		chutes->latest = &chutes->all[routes[count - 1].chute];
 	return true;
 }
 
@@ -328,6 +332,7 @@ bool chutes_give(Chutes *chutes, const Block *block, GError **error)
 		if (!turn(chutes, -1, true, -1, error))
 			return false;
 	}
+	chutes->latest = chute;
 	chute->totals.rows += (int64_t)block->rows;
 	chute->totals.bytes += (int64_t)block->bytes.length;
 	return ensure_open(chutes, chute, error) && send_block(chutes, chute, block, error);
@@ -350,8 +355,10 @@ bool chutes_await(Chutes *chutes, int fd, int patience_ms, bool *is_ready, GErro
 	return true;
 }
 
-bool chutes_finish(Chutes *chutes, GError **error)
+bool chutes_finish(Chutes *chutes, bool is_unended, GError **error)
 {
+	if (chutes->latest)
+		chutes->latest->has_unended_row = is_unended;
 	for (;;) {
 		bool is_any_behind = false;
 		for (Chute *chute = chutes->all; chute < chutes->all + chutes->count; chute++) {
@@ -402,6 +409,11 @@ int64_t chute_consumed(const Chutes *chutes, uint32_t chute)
 bool chute_is_finished(const Chutes *chutes, uint32_t chute)
 {
 	return chutes->all[chute].is_finished;
+}
+
+bool chute_has_unended_row(const Chutes *chutes, uint32_t chute)
+{
+	return chutes->all[chute].has_unended_row;
 }
 
 void chute_set_queued(Chutes *chutes, uint32_t chute, bool is_queued)

@@ -31,8 +31,8 @@ typedef struct {
 bool chutes_give(Chutes *chutes, const Block *block, GError **error);
 /* Keeps the chutes moving until `fd` can be read, or for `patience_ms` unless that is -1. */
 bool chutes_await(Chutes *chutes, int fd, int patience_ms, bool *is_ready, GError **error);
-/* Sends what is left, and ends each chute. */
-bool chutes_finish(Chutes *chutes, GError **error);
+/* Sends what is left, and ends each chute. `is_unended` says that the last row has no terminator. */
+bool chutes_finish(Chutes *chutes, bool is_unended, GError **error);
 /* Makes the news descriptor readable. */
 void chutes_announce(Chutes *chutes);
 
@@ -48,6 +48,8 @@ int chute_outlet(const Chutes *chutes, uint32_t chute);
 int64_t chute_consumed(const Chutes *chutes, uint32_t chute);
 /* Whether the whole input was sound, and all that is for this chute is in its pipe. */
 bool chute_is_finished(const Chutes *chutes, uint32_t chute);
+/* Whether a finished chute got such a row. */
+bool chute_has_unended_row(const Chutes *chutes, uint32_t chute);
 /* While it is queued, its reader may not come until the others have had all their rows. */
 void chute_set_queued(Chutes *chutes, uint32_t chute, bool is_queued);
 /* Its reader has gone: rows routed to it are dropped from now on, and blocks go elsewhere. */

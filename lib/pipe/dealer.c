@@ -19,8 +19,9 @@ struct Dealer {
 	Layout layout;
 	Chutes *chutes;
 	Hopper hopper;
-	int64_t rows; /* that were taken */
-	size_t seen;  /* bytes that were read */
+	int64_t rows;   /* that were taken */
+	size_t seen;    /* bytes that were read */
+	char last_byte; /* that was taken */
 	pthread_t thread;
 
 	atomic_bool has_ended; /* hands the next two to the watcher */
@@ -53,6 +54,8 @@ static bool read_more(Dealer *dealer, int patience_ms, bool *has_come)
 
 static void take(Dealer *dealer, size_t size, size_t rows)
 {
+	if (size > 0)
+		dealer->last_byte = dealer->hopper.held.text[size - 1];
 	dealer->hopper.held.text += size;
 	dealer->hopper.held.length -= size;
 	dealer->rows += (int64_t)rows;
@@ -143,7 +146,8 @@ static void *deal(void *context)
 {
 	Dealer *dealer = context;
 	if (read_head(dealer) && deal_rows(dealer))
-		chutes_finish(dealer->chutes, &dealer->error);
+		chutes_finish(dealer->chutes, dealer->last_byte != dealer->splitter.dialect.terminator,
+			      &dealer->error);
 	dealer->outcome.error = dealer->error;
 	dealer->has_ended = true;
 	chutes_announce(dealer->chutes);

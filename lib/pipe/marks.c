@@ -46,7 +46,7 @@ void marks_find_portably(const char *text, size_t words, char terminator, char s
 	find(match_portably, text, words, terminator, separator, marks);
 }
 
-#ifdef HAS_X86_FEATURES
+#ifdef __x86_64__
 #include <immintrin.h>
 
 __attribute__((target("avx2"))) static inline uint64_t match_with_avx2(const char *text, char wanted)
@@ -66,8 +66,8 @@ find_with_avx2(const char *text, size_t words, char terminator, char separator, 
 
 Marker marks_fastest(void)
 {
-#ifdef HAS_X86_FEATURES
-	if (CPU_FEATURE_ACTIVE(AVX2))
+#ifdef __x86_64__
+	if (X86_HAS(AVX2, "avx2"))
 		return find_with_avx2;
 #endif
 	return marks_find_portably;

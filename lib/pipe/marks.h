@@ -5,11 +5,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The C library has asked the processor what it can do. The compiler's own test would ask again as every
- * partrun starts, which under a hypervisor takes a twentieth of that start. */
+/* From 2.34 on, glibc tells what the processor can do. The compiler's own test asks the processor again as
+ * every partrun starts, which under a hypervisor takes a twentieth of that start. */
 #if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
 #include <sys/platform/x86.h>
-#define HAS_X86_FEATURES
+#endif
+#ifdef CPU_FEATURE_ACTIVE
+#define X86_HAS(libc_name, compiler_name) CPU_FEATURE_ACTIVE(libc_name)
+#else
+#define X86_HAS(libc_name, compiler_name) __builtin_cpu_supports(compiler_name)
 #endif
 
 enum {

@@ -131,7 +131,7 @@ static inline bool route_portably(Splitter *splitter, const char *text, size_t w
 	return (!splitter->dialect.width || keep_narrow(splitter, words)) && took_all;
 }
 
-#ifdef HAS_X86_FEATURES
+#ifdef __x86_64__
 /* The same, compiled for the instructions that shift and count bits in one step. */
 __attribute__((target("bmi,bmi2,popcnt"), flatten)) static bool route_with_bmi(Splitter *splitter,
 									       const char *text, size_t words)
@@ -142,8 +142,8 @@ __attribute__((target("bmi,bmi2,popcnt"), flatten)) static bool route_with_bmi(S
 
 static bool route(Splitter *splitter, const char *text, size_t words)
 {
-#ifdef HAS_X86_FEATURES
-	if (CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2))
+#ifdef __x86_64__
+	if (X86_HAS(BMI1, "bmi") && X86_HAS(BMI2, "bmi2"))
 		return route_with_bmi(splitter, text, words);
 #endif
 	return route_portably(splitter, text, words);

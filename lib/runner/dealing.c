@@ -85,6 +85,8 @@ static bool give_verdict(Dealing *dealing, Child *child)
 	if (fate == FATE_UNDECIDED && child->task->stage != STAGE_STOPPING)
 		return true;
 	child->awaits_verdict = false;
+	if (chute_has_unended_row(dealing->chutes, chute_of(child->task)))
+		output_mind_unended(dealing->phase.runner->output, child->task->number);
 	Ending ending = { ENDED_OK, child->exit_code, NULL };
 	if (fate != FATE_ALL_READ)
 		ending = (Ending){ ENDED_FAILED, child->exit_code, "exited with input unread" };

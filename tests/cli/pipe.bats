@@ -226,3 +226,15 @@ stall_on_a_quiet_stream() {
 	run -1 partrun pipe -- false <<<a
 	refuses stream resume 1
 }
+
+@test "a last row with no line end is not run together with another thread's output" {
+	local first second order
+	first=$(key_for 1) second=$(key_for 2)
+	printf '%s\n%s' "$second" "$first" >rows
+	for order in -k --no-keep-order; do
+		partrun pipe -j 2 --by 1 "$order" -f rows -- cat | cmp - rows
+	done
+	prints "$first"$'\n'"$second" partrun pipe -j 2 --by 1 -k -f rows -- sort
+	sales 100000 | head -c -1 >rows
+	partrun pipe -j 3 -k -f rows -- cat | sort | cmp - <(sort rows)
+}
