@@ -53,6 +53,8 @@ static bool fit_elements(Arguments *arguments, const Options *options, const Scr
 			"%s: its script is missing, so each element would be run as code (if that is meant, "
 			"write --shell 'eval \"$1\"')",
 			program);
+	if (script->is_shell && !script_check_batch(options, program, text, error))
+		return false;
 	if (!script->is_shell || options->command[script->word + 1])
 		return true;
 	arguments->zero = script_choose_zero(text, options->batch > 1 ? 0 : options->dimensions->len);
@@ -88,7 +90,8 @@ static bool check_shell(const Arguments *arguments, const Glossary *glossary, GE
 			error, ERROR_INPUT,
 			"--shell takes a script's text, so %s would not be given the element: write -- %s",
 			script, script);
-	return script_check(glossary, "--shell", script, ~0U, error);
+	return script_check(glossary, "--shell", script, ~0U, error) &&
+	       script_check_batch(glossary->scope->options, "--shell", script, error);
 }
 
 Arguments *arguments_new(const Glossary *glossary, GError **error)

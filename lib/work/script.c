@@ -53,6 +53,19 @@ static bool reads(const char *script, const char *names)
 	return false;
 }
 
+bool script_check_batch(const Options *options, const char *origin, const char *script, GError **error)
+{
+	if (options->batch <= 1 || !reads(script, "1") || reads(script, "0"))
+		return true;
+	/* Within single quotes the rest may be read by eval or trap, and these words read it unnamed. */
+	static const char ways_to_the_rest[] =
+		"\\$\\{?[2-9@*#!]|\\b(shift|for|select|getopts|source|BASH_ARGV)\\b|(^|[;&|\\s])\\.\\s";
+	return g_regex_match_simple(ways_to_the_rest, script, 0, 0) ||
+	       error_set(error, ERROR_INPUT,
+			 "%s: the script reads only $1, and with -n a task has several elements: use \"$@\"",
+			 origin);
+}
+
 Zero script_choose_zero(const char *script, size_t count)
 {
 	if (strstr(script, "\"$0\" \"$@\"") || strstr(script, "$0 $@") || strstr(script, "$0 $*"))

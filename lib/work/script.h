@@ -8,6 +8,9 @@
 bool script_check(const Glossary *glossary, const char *origin, const char *script, unsigned kinds,
 		  GError **error);
 
+/* Refuses a script that reads $1 and can reach no other argument, if a task has several elements. */
+bool script_check_batch(const Options *options, const char *origin, const char *script, GError **error);
+
 /* What to put between `sh -c SCRIPT` and the elements, since the shell takes the next word as $0. */
 typedef enum {
 	ZERO_NOTHING, /* the script counts from $0 */

@@ -96,3 +96,11 @@ load support/terminal
 	run -2 partrun each -- echo < <(printf '%s\n' ' name' '------' ' Cork' '(1 row)')
 	assert_contains "$output" 'in psql use -At'
 }
+
+@test "a script that reads only the first element of a batch is refused" {
+	refuses 'reads only $1' each -n 2 -e a,b --shell 'echo "$1"'
+	refuses 'reads only $1' each -n 2 -e a,b -- sh -c 'echo "${1%.*}"' _
+	prints 'a b' partrun each -n 2 -e a,b --shell 'echo "$1" "$2"'
+	prints $'a\nb' partrun each -n 2 -e a,b --shell 'while [ "$1" ]; do echo "$1"; shift; done'
+	prints $'a\nb' partrun each -n 2 -e a,b --shell 'say() { echo "$1"; }; for one; do say "$one"; done'
+}
