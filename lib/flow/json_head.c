@@ -4,6 +4,7 @@
 #include "flow/slip.h"
 #include "flow/stages.h"
 #include "settings/spelling.h"
+#include "settings/table.h"
 
 #include <float.h>
 #include <string.h>
@@ -72,6 +73,21 @@ static bool check_no_setting(json_t *root, const char *const *settings, GError *
 	return true;
 }
 
+/* Taken for one of RushTI's own, a timeout or a deadline would be left out unnoticed. */
+static bool check_no_option(json_t *settings, const char *const *known, GError **error)
+{
+	for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at)) {
+		const char *key = json_object_iter_key(at);
+		const Option *option = option_find(key);
+		if (option && option_is_for(option, VERB_FLOW) && !name_near(key, known))
+			return error_set(
+				error, ERROR_INPUT,
+				"%s is not read from a task file's settings: give --%s on the command line",
+				key, option->name);
+	}
+	return true;
+}
+
 static void add_setting(Flow *flow, const char *option, const char *text)
 {
 	if (*text)
@@ -132,7 +148,8 @@ bool json_head_read(Flow *flow, json_t *root, GError **error)
 				 "a JSON task file is an object with a list called \"tasks\"");
 	if (!check_type(metadata, "metadata", JSON_OBJECT, error) ||
 	    !check_type(settings, "settings", JSON_OBJECT, error) || !check_spelling(root, parts, error) ||
-	    !check_no_setting(root, keys, error) || !check_spelling(settings, keys, error))
+	    !check_no_setting(root, keys, error) || !check_spelling(settings, keys, error) ||
+	    !check_no_option(settings, keys, error))
 		return false;
 	take_name(flow, member(metadata, "workflow"));
 	take_settings(flow, settings);

@@ -226,6 +226,7 @@ static void what_was_meant_to_have_an_effect_is_refused(void **state G_GNUC_UNUS
 		{ "{`tasks`: [{`shell`: `a`, `waitFor`: []}]}", "f:1: unknown key \"waitFor\"" },
 		{ "{`tasks`: [{`shell`: `a`, `parameter`: {}}]}", "f:1: unknown key \"parameter\"" },
 		{ "{`tasks`: [{`shell`: `a`}], `stage_order`: []}", "f: stage_order belongs within" },
+		{ "{`tasks`: [{`shell`: `a`}], `settings`: {`deadline`: `1s`}}", "f: deadline is not read" },
 		{ "{`tasks`: [{`shell`: `a`, `stage`: `load`}, {`shell`: `a`, `stage`: `laod`}], `settings`: "
 		  "{`stage_order`: [`load`]}}",
 		  "f: a task has the stage \"laod\", and stage_order has \"load\"" },
