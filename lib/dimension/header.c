@@ -110,12 +110,15 @@ static bool refuse_missing_column(const Search *search, GError **error)
 			      search->column);
 	g_auto(GStrv) names = copy_names(rows);
 	g_autofree char *known = g_strjoinv(", ", names);
-	g_autofree char *lack = g_str_equal(search->column, UNNAMED_DIMENSION)
-					? g_strdup("no column was chosen")
-					: g_strdup_printf("there is no column \"%s\"", search->column);
+	const char *advice = rows->filled == 1 ? ", or use --format lines if there is no header" : "";
+	if (g_str_equal(search->column, UNNAMED_DIMENSION))
+		return refuse(
+			error, rows->origin, rows->line,
+			"the columns are %.1000s. Name the one that holds the elements with -d or --column%s",
+			known, advice);
 	return refuse(error, rows->origin, rows->line,
-		      "%s; the columns are %.1000s. Name one with -d or --column%s", lack, known,
-		      rows->filled == 1 ? ", or use --format lines if there is no header" : "");
+		      "there is no column \"%s\"; the columns are %.1000s. Name one with -d or --column%s",
+		      search->column, known, advice);
 }
 
 static bool is_same_line(Position a, Position b)

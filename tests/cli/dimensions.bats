@@ -108,7 +108,7 @@ write_bedrock_export() {
 @test "a broken table is refused with its file, line and cause" {
 	write_regions
 	each_refuses 'clean.csv:1: there is no column "Area"; the columns are Region, Zone, Rows' -d Area -f clean.csv
-	each_refuses 'clean.csv:1: no column was chosen; the columns are Region, Zone, Rows' -f clean.csv
+	each_refuses 'clean.csv:1: the columns are Region, Zone, Rows. Name the one that holds' -f clean.csv
 	printf '%s\n' Region,Rows North,1 '"South,2' West,3 >open.csv
 	each_refuses 'open.csv:3: a quote is left open' -d Region -f open.csv
 	printf '%s\n' Region,Rows North,1 South,many >words.csv
