@@ -11,7 +11,8 @@
 
 enum {
 	MESSAGE_SHOWN = 1000,
-	LARGEST_ERROR = 16 << 20,
+	/* Only a list of elements is longer, and that is walked. */
+	LARGEST_TREE = 16 << 20,
 };
 
 bool reply_is_good(const Reply *reply)
@@ -21,12 +22,14 @@ bool reply_is_good(const Reply *reply)
 
 json_t *reply_json(const Reply *reply)
 {
+	if (reply->body->len > LARGEST_TREE)
+		return NULL;
 	return json_loadb(reply->body->str, reply->body->len, JSON_DECODE_INT_AS_REAL, NULL);
 }
 
 static char *own_message(const Reply *reply)
 {
-	g_autoptr(json_t) json = reply->body->len <= LARGEST_ERROR ? reply_json(reply) : NULL;
+	g_autoptr(json_t) json = reply_json(reply);
 	const char *message = json_text_at(json_object_get(json, "error"), "message");
 	return message ? censor_text(message) : NULL;
 }
