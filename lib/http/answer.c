@@ -81,26 +81,48 @@ const char *answer_header(const Answer *answer, const char *name, size_t index)
 	return NULL;
 }
 
-static bool tells_of_zlib(const Answer *answer, const char *header)
+static bool is_zlib(const char *encoding)
 {
-	const char *encoding = answer_header(answer, header, 0);
 	return encoding && (strcasestr(encoding, "gzip") || strcasestr(encoding, "deflate"));
 }
 
-const char *answer_foreign_packing(const Answer *answer)
+static const char *find_foreign(const char *encoding)
 {
 	static const char *const packings[] = { "br", "zstd", "compress" };
-	const char *encoding = answer->has_body ? answer_header(answer, "Content-Encoding", 0) : NULL;
 	for (size_t i = 0; encoding && i < G_N_ELEMENTS(packings); i++)
 		if (g_ascii_strcasecmp(encoding, packings[i]) == 0)
 			return packings[i];
 	return NULL;
 }
 
+const char *answer_foreign_packing(const Answer *answer)
+{
+	return answer->has_body ? find_foreign(answer_header(answer, "Content-Encoding", 0)) : NULL;
+}
+
+static size_t count_packings(const Answer *answer, const char *header)
+{
+	size_t count = 0;
+	const char *value;
+	for (size_t i = 0; (value = answer_header(answer, header, i)); i++) {
+		g_auto(GStrv) names = g_strsplit(value, ",", -1);
+		for (char **name = names; *name; name++)
+			count += is_zlib(*name) || find_foreign(g_strstrip(*name));
+	}
+	return count;
+}
+
+bool answer_is_packed_twice(const Answer *answer)
+{
+	return answer->has_body &&
+	       count_packings(answer, "Content-Encoding") + count_packings(answer, "Transfer-Encoding") > 1;
+}
+
 static bool begin_body(Answer *answer)
 {
 	answer->has_body = true;
-	if (!tells_of_zlib(answer, "Content-Encoding") && !tells_of_zlib(answer, "Transfer-Encoding"))
+	if (!is_zlib(answer_header(answer, "Content-Encoding", 0)) &&
+	    !is_zlib(answer_header(answer, "Transfer-Encoding", 0)))
 		return true;
 	answer->packed = g_new0(z_stream, 1);
 	return libcurl.inflateInit2_(answer->packed, MAX_WBITS + EITHER_HEADER, ZLIB_VERSION,

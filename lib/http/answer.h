@@ -28,6 +28,8 @@ bool answer_add_line(Answer *answer, const char *line, size_t size);
 bool answer_head_is_too_large(const Answer *answer);
 /* The compression of its body if that is one which we cannot undo, or NULL. */
 const char *answer_foreign_packing(const Answer *answer);
+/* Whether its body is compressed more than once. We undo only one layer. */
+bool answer_is_packed_twice(const Answer *answer);
 /* The value of the header of that name, counting equal ones from 0, or NULL. */
 const char *answer_header(const Answer *answer, const char *name, size_t index);
 

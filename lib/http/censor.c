@@ -1,5 +1,6 @@
 #include "http/censor.h"
 
+#include "http/url.h"
 #include "settings/secrets.h"
 
 #include <string.h>
@@ -22,9 +23,11 @@ static char **list_secrets(const Request *request)
 	guint own = g_strv_length(secrets);
 	guint count;
 	g_autofree void **named = g_hash_table_get_keys_as_array(template_secrets(), &count);
-	secrets = g_renew(char *, secrets, own + count + 1);
-	for (guint i = 0; i <= count; i++)
+	secrets = g_renew(char *, secrets, own + count + 2);
+	for (guint i = 0; i < count; i++)
 		secrets[own + i] = g_strdup(named[i]);
+	secrets[own + count] = request ? url_basic_token(request->url->str) : NULL;
+	secrets[own + count + 1] = NULL;
 	return secrets;
 }
 

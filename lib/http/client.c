@@ -296,7 +296,7 @@ static void finish(Transfer *transfer, TransferOutcome outcome, const char *caus
 	retire(transfer);
 }
 
-/* libcurl before 8.7 does not say whether it chose a proxy. */
+/* libcurl before 8.7 does not say whether it chose a proxy. One on the URL's own port goes unnoticed. */
 static bool went_to_proxy(const Transfer *transfer)
 {
 	return transfer->hop.port && transfer->hop.port != url_port(transfer->request.url->str);
@@ -336,18 +336,24 @@ static void fail_at_proxy(Transfer *transfer, int status)
 	       meaning == MEANS_NO || meaning == MEANS_ELSEWHERE ? TRANSFER_REFUSED : TRANSFER_UNSENT, cause);
 }
 
+/* Why its body is not what was asked for, or NULL. The caller frees it. */
+static char *object_to_packing(const Transfer *transfer)
+{
+	if (answer_is_packed_twice(&transfer->answer))
+		return g_strdup("the answer is compressed more than once");
+	const char *packing = answer_foreign_packing(&transfer->answer);
+	if (!packing || outgoing_asks_for(&transfer->request, packing))
+		return NULL;
+	return g_strdup_printf("the answer is compressed with %s, which was not asked for (to keep it so, "
+			       "add -H 'Accept-Encoding: %s')",
+			       packing, packing);
+}
+
 /* A failed answer is told by its status, whatever its body is like. */
 static void finish_whole(Transfer *transfer)
 {
-	const Answer *answer = &transfer->answer;
-	const char *packing = answer->status < STATUS_FIRST_REDIRECT ? answer_foreign_packing(answer) : NULL;
 	g_autofree char *cause =
-		packing && !outgoing_asks_for(&transfer->request, packing)
-			? g_strdup_printf(
-				  "the answer is compressed with %s, which was not asked for (to keep it "
-				  "so, add -H 'Accept-Encoding: %s')",
-				  packing, packing)
-			: NULL;
+		transfer->answer.status < STATUS_FIRST_REDIRECT ? object_to_packing(transfer) : NULL;
 	finish(transfer, cause ? TRANSFER_REFUSED : TRANSFER_WHOLE, cause);
 }
 

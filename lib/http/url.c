@@ -61,6 +61,18 @@ void url_assign(GString *out, const char *url)
 	}
 }
 
+char *url_basic_token(const char *url)
+{
+	Parts parts = split(url);
+	g_autofree char *pair =
+		parts.user < parts.host ? g_uri_unescape_segment(parts.user, parts.host - 1, NULL) : NULL;
+	if (!pair)
+		return NULL;
+	g_autofree char *whole = g_strconcat(
+		pair, memchr(parts.user, ':', (size_t)(parts.host - parts.user)) ? "" : ":", NULL);
+	return g_base64_encode((const guchar *)whole, strlen(whole));
+}
+
 void url_inherit_user(GString *url, const char *other)
 {
 	Parts own = split(url->str);

@@ -215,6 +215,15 @@ answer_with_head() {
 	assert_output packed
 }
 
+@test "a body that is compressed twice is a failure" {
+	local ok=$'HTTP/1.1 200 OK\r\n'
+	{ printf '%sContent-Encoding: br, gzip\r\n\r\n' "$ok" && echo packed | gzip; } >listed
+	{ printf '%sContent-Encoding: gzip\r\nContent-Encoding: gzip\r\n\r\n' "$ok" && echo plain | gzip | gzip; } >repeated
+	each_query raw={listed,repeated} --
+	assert_states failed failed
+	assert_contains "$stderr" 'compressed more than once'
+}
+
 @test "trailers are not kept as headers, however many come" {
 	{
 		printf 'HTTP/1.1 307 Elsewhere\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nok\n\r\n0\r\nLocation: /other\r\n'

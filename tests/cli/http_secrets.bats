@@ -54,6 +54,12 @@ assert_never_told() {
 	assert_never_told
 }
 
+@test "so is a URL's password, as its header spells it" {
+	run -1 partrun http -e 1 "http://me:hunter2%21@${server#http://}/{}?echo&status=401"
+	assert_contains "$(partrun logs)" 'Basic [withheld]'
+	assert_lacks "$output" "$(printf 'me:hunter2!' | base64)"
+}
+
 @test "so is an {env:NAME}, wherever it stands and however it was escaped" {
 	export TOKEN='hunter2 "<é>"' SHORT=HTTP
 	local body

@@ -19,7 +19,7 @@ fuzz_targets = {
                  'flow/sketch.c', 'flow/slip.c', 'flow/stages.c', 'flow/text_file.c', 'flow/words.c'],
   'tm1_collections': ['tm1/collection.c'],
   'tm1_config': ['tm1/name.c', 'tm1/python_ini.c'],
-  'tm1_replies': ['http/censor.c', 'tm1/reply.c'],
+  'tm1_replies': ['http/censor.c', 'http/url.c', 'tm1/reply.c'],
   'values': [],
 }
 
