@@ -70,8 +70,24 @@ static void put_text(Rehearsal *rehearsal, const Entry *entry)
 	sheet_put_line(sheet);
 }
 
+static void add_body(GString *words, GBytes *body, const Options *options)
+{
+	gsize size;
+	const char *bytes = g_bytes_get_data(body, &size);
+	if (body == options->body_file) {
+		strlist_add(words, "--data-binary");
+		strlist_add(words, options->body);
+		return;
+	}
+	/* No argument can hold a NUL, of which UTF-16 has many. */
+	g_autofree char *text =
+		memchr(bytes, '\0', size) ? g_strdup_printf("[%zu bytes]", size) : g_strndup(bytes, size);
+	strlist_add(words, "--data-raw");
+	strlist_add(words, text);
+}
+
 /* As curl would be told it. */
-static void add_request(GString *words, const Request *request)
+static void add_request(GString *words, const Request *request, const Options *options)
 {
 	strlist_add(words, "curl");
 	strlist_add(words, "-X");
@@ -82,13 +98,8 @@ static void add_request(GString *words, const Request *request)
 		strlist_add(words, "-H");
 		strlist_add(words, masked);
 	}
-	if (request->body) {
-		gsize size;
-		const char *bytes = g_bytes_get_data(request->body, &size);
-		g_autofree char *text = g_strndup(bytes, size);
-		strlist_add(words, "--data-raw");
-		strlist_add(words, text);
-	}
+	if (request->body)
+		add_body(words, request->body, options);
 	g_autofree char *url = secret_mask_url(request->url->str, false);
 	strlist_add(words, url);
 }
@@ -101,7 +112,7 @@ static bool describe(Plan *plan, const Binding *binding, Command command, GError
 	if (options->url) {
 		const Request *request = work_request(plan->work, binding, true, error);
 		if (request)
-			add_request(words, request);
+			add_request(words, request, options);
 		return request != NULL;
 	}
 	if (options->process) {

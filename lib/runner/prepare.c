@@ -9,6 +9,7 @@
 #include "settings/rules.h"
 #include "settings/verb.h"
 #include "store/ending.h"
+#include "work/body.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -96,6 +97,14 @@ static bool check_input_is_kept(const Options *options, GError **error)
 			 "name a file with --from");
 }
 
+static bool check_input_has_one_reader(const Options *options, GError **error)
+{
+	return !body_is_stdin(options) || !plan_reads_stdin(options) ||
+	       error_set(error, ERROR_INPUT,
+			 "--body: standard input cannot hold both the body and the list: give the list with "
+			 "-e or -f");
+}
+
 static bool inherit_steps(Runner *runner, GError **error)
 {
 	if (!runner->run->once_key || !runner->past)
@@ -118,7 +127,7 @@ Runner *runner_prepare(Options *options, GError **error)
 	if (options->task_file &&
 	    (!(runner->flow = graph_read(options, error)) || !rules_check_name(options, error)))
 		return NULL;
-	if (!request_read_body(options, error))
+	if (!check_input_has_one_reader(options, error) || !body_read_file(options, error))
 		return NULL;
 	Run *run = runner->run = run_of(options);
 	Plan *plan = runner->plan = plan_new(options, run);
@@ -183,7 +192,7 @@ Runner *runner_prepare_resume(const Options *options, void (*limit_wait)(int64_t
 	if (run->once_key)
 		runner->steps_inherited = past_steps(store, run);
 	if (!claim_name(runner, error) || !past_check_latest(store, run, error) ||
-	    !enter_folder(run->folder, error) || !request_read_body(runner->restored, error) ||
+	    !enter_folder(run->folder, error) || !body_read_file(runner->restored, error) ||
 	    (run->fields && !plan_restore(runner->plan, run, store, error)))
 		return NULL;
 	Job job = job_of(runner);

@@ -115,10 +115,15 @@ const char *habit_value_advice(const char *option, const char *value)
 	if (g_str_equal(option, "dimension") && is_delimiter(value))
 		return "-d names a dimension, not a delimiter; elements are lines, or NUL-separated with -0, "
 		       "or listed with -e A,B,C";
-	if (g_str_equal(option, "dimension") && (value[0] == '{' || strchr(value, '=')))
+	if (g_str_equal(option, "dimension") && (value[0] == '{' || value[0] == '@' || strchr(value, '=')))
 		return "-d takes only a dimension's name; its elements go after -e, and a request's body "
 		       "after "
 		       "--body";
+	if (g_str_equal(option, "header") && value[0] == '@' && !strchr(value, ':'))
+		return "headers are not read from a file: give each with -H, and a secret in it as "
+		       "{env:NAME}";
+	if (g_str_equal(option, "body") && strpbrk(value, "./") && g_file_test(value, G_FILE_TEST_IS_REGULAR))
+		return "this is a file's name, and only the name would be sent: write @ before it";
 	if (g_str_equal(option, "once") && (g_str_equal(value, "today") || g_str_equal(value, "yesterday")))
 		return "this key would be the same on every day, so the work would never run again: write "
 		       "{today} or {yesterday}";

@@ -99,7 +99,7 @@ typedef struct {
 	const char *method;
 	GPtrArray *headers; /* of "NAME: VALUE"; never NULL */
 	const char *body;
-	GBytes *body_file;           /* of --body @FILE; see request_read_body */
+	GBytes *body_file;           /* of --body @FILE; see body_read_file */
 	char *body_digest;           /* of the same; in restored Options, of what the run began with */
 	int64_t request_interval_ns; /* from --rate */
 	CodeSet ok_status;

@@ -86,6 +86,25 @@ bool escape_for_xml(GString *out, const char *value, const char *rest G_GNUC_UNU
 	return true;
 }
 
+bool escape_for_csv(GString *out, const char *value, const char *rest, GError **error)
+{
+	static const char borders[] = ",;\t\r\n";
+	bool is_plain = !strpbrk(value, borders) && !strchr(value, '"');
+	bool in_quotes = false;
+	for (const char *at = out->str; !is_plain && (at = strchr(at, '"')); at++)
+		in_quotes = !in_quotes;
+	const char *quote = is_plain || in_quotes ? "" : "\"";
+	bool is_cell = (out->len == 0 || strchr(borders, out->str[out->len - 1])) && strchr(borders, *rest);
+	if (*quote && !is_cell)
+		return error_set(error, ERROR_INPUT,
+				 "a value has a separator or a quote in it: put quotes around its cell in "
+				 "the CSV body");
+	g_auto(GStrv) parts = g_strsplit(value, "\"", -1);
+	g_autofree char *doubled = g_strjoinv("\"\"", parts);
+	g_string_append_printf(out, "%s%s%s", quote, doubled, quote);
+	return true;
+}
+
 void escape_add_spellings(GHashTable *set, const char *value)
 {
 	g_hash_table_add(set, g_strdup(value));

@@ -14,6 +14,8 @@ bool escape_for_header(GString *out, const char *value, const char *rest, GError
 bool escape_for_json(GString *out, const char *value, const char *rest, GError **error);
 bool escape_for_form(GString *out, const char *value, const char *rest, GError **error);
 bool escape_for_xml(GString *out, const char *value, const char *rest, GError **error);
+/* Within quotes it doubles them. Outside, it quotes a whole cell that needs it, and refuses a part of one. */
+bool escape_for_csv(GString *out, const char *value, const char *rest, GError **error);
 
 /* Adds the value, and what each of those makes of it, to a set that frees its strings. */
 void escape_add_spellings(GHashTable *set, const char *value);

@@ -1,6 +1,6 @@
 /* The part of work.h that tells one WORK from another. */
-#include "base/text.h"
 #include "settings/secrets.h"
+#include "work/body.h"
 #include "work/placeholder.h"
 #include "work/work.h"
 
@@ -32,9 +32,12 @@ static void add(Digest *digest, const char *label, const char *written)
 	if (!written)
 		return;
 	const Option *option = option_find(label);
-	g_autofree char *whole = digest->options->placeholders ? with_settings(written) : g_strdup(written);
-	g_autofree char *text =
-		option ? secret_identify_option(digest->options, option, whole) : g_strdup(whole);
+	bool has_settings =
+		digest->options->placeholders && placeholder_find_env(written, &(Placeholder){ 0 });
+	g_autofree char *settled = has_settings ? with_settings(written) : NULL;
+	const char *whole = settled ? settled : written;
+	g_autofree char *masked = option ? secret_identify_option(digest->options, option, whole) : NULL;
+	const char *text = masked ? masked : whole;
 	g_checksum_update(digest->checksum, (const guchar *)label, (gssize)strlen(label) + 1);
 	g_checksum_update(digest->checksum, (const guchar *)text, (gssize)strlen(text) + 1);
 	digest->is_dated |= placeholder_mentions_date(text);
@@ -50,15 +53,6 @@ static void add_in_any_order(Digest *digest, const char *label, const GPtrArray 
 		add(digest, label, item->data);
 }
 
-/* The file's digest tells nothing of what its placeholders stand for. */
-static void add_body_text(Digest *digest, const Options *options)
-{
-	gsize size;
-	const char *bytes = g_bytes_get_data(options->body_file, &size);
-	g_autofree char *text = text_decode(bytes, size, NULL, options->body, &size, NULL);
-	add(digest, "body text", text);
-}
-
 static void add_request(Digest *digest, const Options *options)
 {
 	if (!options->url)
@@ -68,8 +62,9 @@ static void add_request(Digest *digest, const Options *options)
 	add_in_any_order(digest, "header", options->headers);
 	add(digest, "body", options->body_file ? NULL : options->body);
 	add(digest, "body file", options->body_digest);
-	if (options->body_file)
-		add_body_text(digest, options);
+	/* The file's digest tells nothing of what its placeholders stand for. */
+	g_autofree char *text = options->body_file ? body_file_text(options) : NULL;
+	add(digest, "body text", text);
 	add(digest, "jsonl", options->jsonl ? "yes" : NULL);
 }
 

@@ -13,10 +13,6 @@ typedef struct {
 
 typedef struct RequestForm RequestForm;
 
-/* Reads the file of --body @FILE, if there is one, into the options. It may be a pipe, so this is done once,
- * before they are saved or a form is made. Restored options take only the bytes that their run began with. */
-bool request_read_body(Options *options, GError **error);
-
 /* The glossary, with its parameters, must outlive the form. */
 RequestForm *request_form_new(const Glossary *glossary, GError **error);
 

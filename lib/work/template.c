@@ -12,6 +12,7 @@ struct Template {
 	Context context;
 	unsigned uses;
 	bool is_list;
+	bool has_bare_element;
 };
 
 typedef struct {
@@ -113,10 +114,9 @@ static bool add_placeholder(Template *template, const Glossary *glossary, const 
 }
 
 /* Outside a string, {} is also JSON's empty object. */
-static bool check_json_is_clear(const Template *template, GError **error)
+static bool check_json_is_clear(Template *template, GError **error)
 {
 	bool in_string = false;
-	bool has_bare = false;
 	bool has_other = false;
 	const char *rest = template->text;
 	for (guint i = 0; i < template->placeholders->len; i++) {
@@ -126,14 +126,12 @@ static bool check_json_is_clear(const Template *template, GError **error)
 		unsigned uses = placeholder->kind == PLACEHOLDER_PARAMETER ? placeholder->term->value->uses
 									   : placeholder->kind;
 		if (placeholder->kind == PLACEHOLDER_ELEMENT && !in_string)
-			has_bare = true;
+			template->has_bare_element = true;
 		else if (uses & USES_RECORDS)
 			has_other = true;
 	}
-	return !has_bare || !has_other ||
-	       error_set(error, ERROR_INPUT,
-			 "{} outside a string may be an empty object or the element: write { } for the one, "
-			 "and the dimension's name, as in {element}, for the other");
+	return !template->has_bare_element || !has_other ||
+	       error_set(error, ERROR_INPUT, BARE_ELEMENT_ADVICE);
 }
 
 static bool holds_unknown(const Glossary *glossary, const char *text, const char *name)
@@ -219,6 +217,11 @@ bool template_is_lone(const Template *template)
 	       !template->text[g_array_index(template->placeholders, Placeholder, 0).length];
 }
 
+bool template_has_bare_element(const Template *template)
+{
+	return template->has_bare_element;
+}
+
 /* Notes in `stretches`, unless that is NULL, where each value went. It recurses only into earlier parameters.
  */
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -299,7 +302,7 @@ bool template_expand(const Template *template, const Values *values, GString *ou
 	static const Escaper escapers[CONTEXT_TEXT + 1] = {
 		[CONTEXT_URL] = escape_for_url,   [CONTEXT_HEADER] = escape_for_header,
 		[CONTEXT_JSON] = escape_for_json, [CONTEXT_FORM] = escape_for_form,
-		[CONTEXT_XML] = escape_for_xml,
+		[CONTEXT_XML] = escape_for_xml,   [CONTEXT_CSV] = escape_for_csv,
 	};
 	Escaper escape = escapers[template->context];
 	if (template->context == CONTEXT_FILE_NAME)

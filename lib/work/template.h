@@ -18,6 +18,7 @@ typedef enum {
 	CONTEXT_JSON,
 	CONTEXT_FORM,
 	CONTEXT_XML,
+	CONTEXT_CSV,
 	CONTEXT_TEXT,
 } Context;
 
@@ -37,7 +38,14 @@ bool template_is_list(const Template *template);
 /* Whether it is one placeholder and nothing else. In a URL or a body, that one's value is not escaped. */
 bool template_is_lone(const Template *template);
 
-/* Appends to `out`, which for a file name, a URL or JSON must be empty. A failure leaves a part there. */
+/* Whether it is JSON with a {} outside a string, which may have been meant as an empty object. */
+bool template_has_bare_element(const Template *template);
+#define BARE_ELEMENT_ADVICE                                                                                  \
+	"{} outside a string may be an empty object or the element: write { } for the one, and the "         \
+	"dimension's name, as in {element}, for the other"
+
+/* Appends to `out`, which for a file name, a URL, JSON or CSV must be empty. A failure leaves a part there.
+ */
 bool template_expand(const Template *template, const Values *values, GString *out, GError **error);
 
 /* The set of all that an {env:NAME} has stood for in any template of this process, raw and escaped. It is not

@@ -9,11 +9,6 @@ setup() {
 	start_server
 }
 
-# sent ELEMENT ARGUMENT...: the request as the server got it, without CRs.
-sent() {
-	printf '%s\0' "$1" | partrun http -0 "${@:2}" | tr -d '\r'
-}
-
 @test "20 requests are open at once, and print in the order of the input although they end in reverse" {
 	run partrun http -j 20 --range 1..20 "$server/{}?gather=20"
 	assert_status 0
@@ -58,49 +53,6 @@ sent() {
 	tail -n 1 <<<"$request" | jq -e --arg element "$element" '. == {id: $element, bare: $element}'
 }
 
-@test "a form and an XML body keep their shape, and a body may come from a file" {
-	assert_contains "$(sent 'a&b=c' --body 'id={}' "$server/?echo")" x-www-form-urlencoded $'\n\nid=a%26b%3Dc'
-	printf '\xef\xbb\xbf<id>{}</id>' >body.xml
-	assert_contains "$(sent '</id>' --body @body.xml "$server/?echo")" application/xml $'\n\n<id>&lt;/id&gt;</id>'
-}
-
-@test "a body's file is read once, and a resume sends the same body or none" {
-	local job=(http --name job --once key -e a "$server/?echo")
-	assert_contains "$(partrun "${job[@]}" --body @<(echo '{"id":"{}"}'))" '{"id":"a"}'
-	run -2 partrun "${job[@]}" --body @<(echo '{"other":"{}"}')
-
-	echo 'id={}' >body
-	run -1 partrun http --name file -e b --body @body "$server/{}?first=1&status=503&echo"
-	run -1 partrun http --name piped -e c --body @/dev/stdin "$server/{}?first=1&status=503&echo" <body
-	echo 'edited={}' >body
-	refuses 'when the run began' resume file
-	refuses 'when the run began' resume piped </dev/null
-	prints 3 arrival_count
-	echo 'id={}' >body
-	assert_contains "$(partrun resume file)" id=b
-	assert_contains "$(partrun resume piped <body)" id=c
-
-	partrun wait "$(partrun http --detach -e d --body @/dev/stdin --output-file out "$server/?echo" <body)"
-	assert_contains "$(<out)" id=d
-}
-
-@test "a file of any bytes is sent as it is" {
-	printf '\x89PNG\0\xff{}\r\n' >image
-	partrun http -e 1 -H 'Content-Type: image/png' --body @image "$server/{}?echo" >out
-	tail -c "$(wc -c <image)" out | cmp - image
-	refuses Content-Type http -e 1 --body @image "$server/{}"
-	truncate -s 1025M huge
-	refuses 'past the limit of 1 GiB' http -e 1 --body @huge "$server/{}"
-
-	local bytes
-	for bytes in '\xff\xfea\0b\0' 'caf\xe9' '\xef\xbb\xbf{}'; do
-		printf %b "$bytes" >data
-		partrun http -e 1 -H 'Content-Type: application/octet-stream' --body @data "$server/{}?echo" >out
-		sed '1,/^\r$/d' out | cmp - data
-	done
-	assert_contains "$(sent a -H 'Content-Type: Text/CSV; header=absent' --body @data "$server/?echo")" $'\n\na'
-}
-
 @test "an element cannot lead out of the URL's path, and fails alone" {
 	run --separate-stderr partrun http "$server/items/{}/name" <<<$'a\n..\nb'
 	assert_status 1
@@ -119,13 +71,6 @@ sent() {
 	prints $'items/a1\nitems/b' partrun http -d name -f table.csv "$server/items/{name}{Id}?next=/{Id}"
 }
 
-@test "a {} in JSON that may be an empty object is refused" {
-	refuses '{ }' http -e a --body '{"id":"{}","options":{}}' "$server/"
-	refuses '{ }' http -d Id -e a --body '{"options":{},"id":{Id}}' "$server/"
-	assert_contains "$(sent a --body '{"id":"{}","options":{ }}' "$server/?echo")" '{"id":"a","options":{ }}'
-	assert_contains "$(sent 7 --body '{"a\"":{},"b":{}}' "$server/?echo")" '{"a\"":7,"b":7}'
-}
-
 @test "the method, the headers and a URL typed with spaces go out as meant" {
 	local request
 	request=$(sent 1 -X put -H 'X-Empty:' -H 'User-Agent: mine' "$server/é {}?echo&filter=a eq 1")
@@ -134,18 +79,6 @@ sent() {
 	assert_lacks "$request" Content-Type
 	assert_contains "$(sent 1 -X DELETE "$server/{}?echo")" 'DELETE /1'
 	prints '{"element":"1","status":200,"body":""}' sent 1 -X HEAD --jsonl "$server/{}"
-}
-
-@test "a large body goes out whole, without asking leave first" {
-	head -c 3000000 /dev/zero | tr '\0' b >body
-	sent 1 --body @body "$server/{}?echo" | head -n 10 | cut -c -80 >request
-	grep -x 'Content-Length: 3000000' request
-	run ! grep -i ^Expect request
-}
-
-@test "a pasted Content-Length does not cut a body short" {
-	sent longer -H 'content-length: 3' --body 'a={}' "$server/{}?echo" >request
-	prints 'Content-Length: 8' grep -i ^content-length request
 }
 
 @test "a failed answer's body goes to the log, or with --jsonl into its record" {

@@ -19,6 +19,11 @@ start_server() {
 	printf -v "$name" 'http://127.0.0.1:%s' "$(<"$port_file")"
 }
 
+# sent ELEMENT ARGUMENT...: the request as the server got it, without CRs.
+sent() {
+	printf '%s\0' "$1" | partrun http -0 "${@:2}" | tr -d '\r'
+}
+
 # arrivals [FIELDS]: the log of $server, a line for each request: by default its method and target.
 arrivals() {
 	cut -d ' ' -f "${1:-3,4}" "$BATS_TEST_TMPDIR/server.log"
