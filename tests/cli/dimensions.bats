@@ -134,6 +134,16 @@ write_bedrock_export() {
 	each_refuses 'it has Zone, Rows' -d Region -f clean.csv --where Colour=red
 }
 
+@test "a --where that misses a row only by its spelling is refused, and one for an absent value is not" {
+	printf '%s\n' Region,Zone North,EU West,US >zones.csv
+	local slip
+	for slip in Zone!=us 'Zone!="US"' Zone!==US Zone=us; do
+		each_refuses 'to match "US"' -d Region -f zones.csv --where "$slip"
+	done
+	prints North partrun each -d Region -f zones.csv --where Zone=EU --where Zone=eu --where Zone=Asia -- echo
+	prints North partrun each -d Region -f zones.csv --where Zone=EU --where Zone=us --where Zone!=US -- echo
+}
+
 @test "a hierarchy yields each leaf once, and --under only those below" {
 	printf '%s\n' Parent,Region ,World World,EU World,G7 EU,France EU,Spain G7,France G7,Japan >tree.csv
 	gives 'France|Spain|Japan' -d Region -f tree.csv --parent Parent
