@@ -17,6 +17,7 @@ struct Draft {
 	char *folder; /* absolute */
 	char *hidden;
 	char *note;
+	struct stat before; /* of the file that it replaces; zeroed if there is none */
 	int fd;
 	int64_t size;
 	bool is_synced;
@@ -36,6 +37,9 @@ static bool create(Draft *draft, Scratch *scratch, GError **error)
 	if (replaces && !S_ISREG(there.st_mode))
 		return error_set(error, ERROR_SYSTEM, "cannot write %s: it is not a regular file",
 				 draft->path);
+
+	if (replaces)
+		draft->before = there;
 
 	uint64_t token = 0;
 	if (getrandom(&token, sizeof token, 0) < 0 || g_mkdir_with_parents(draft->folder, ACCESSPERMS) < 0)
@@ -108,6 +112,16 @@ bool draft_append(void *context, const char *bytes, size_t size, GError **error)
 	draft->size += (int64_t)size;
 	draft->is_synced = false;
 	return true;
+}
+
+bool draft_is_overtaken(const Draft *draft)
+{
+	const struct stat *before = &draft->before;
+	struct stat now;
+	return stat(draft->path, &now) == 0 &&
+	       (now.st_ino != before->st_ino || now.st_size != before->st_size ||
+		now.st_mtim.tv_sec != before->st_mtim.tv_sec ||
+		now.st_mtim.tv_nsec != before->st_mtim.tv_nsec);
 }
 
 Spool *draft_contents(Draft *draft, GError **error)

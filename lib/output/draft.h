@@ -21,6 +21,9 @@ bool draft_append(void *draft, const char *bytes, size_t size, GError **error);
 /* What was appended. It must be freed before the draft is used again. */
 Spool *draft_contents(Draft *draft, GError **error);
 
+/* Whether a file has been written under its name since it was begun. */
+bool draft_is_overtaken(const Draft *draft);
+
 /* Lets go of its descriptor while it waits. */
 bool draft_rest(Draft *draft, GError **error);
 

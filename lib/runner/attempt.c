@@ -173,24 +173,39 @@ static char *find_inserted_error(Runner *runner, const Task *task, GError **erro
 			       : NULL;
 }
 
-/* A worker that does not flush prints its elements' output as it exits, when their files are in place. */
-static bool prints_past_files(const Runner *runner, const Task *task)
+/* A worker that does not flush prints its elements' output as it exits, when that of each has been put away.
+ */
+static bool prints_too_late(const Runner *runner, const Task *task)
 {
-	return runner->phase->prints && runner->options->persistent && runner->options->output_file &&
+	const Options *options = runner->options;
+	return runner->phase->prints && options->persistent && (options->output_file || options->once) &&
 	       capture_holds_data(&task->current->capture);
+}
+
+/* The failure of an attempt that ended well, if to deliver its output would lose data. */
+static const Ending *object_to_output(const Runner *runner, const Task *task)
+{
+	static const Ending late = { ENDED_FAILED, NO_EXIT_CODE,
+				     "the worker printed after its last answer, which neither --output-file "
+				     "nor --once can keep: flush standard "
+				     "output before each `done`, and print anything else to standard error" };
+	static const Ending overtaken = { ENDED_REFUSED, NO_EXIT_CODE,
+					  "its --output-file was written while it ran, and is left as it is: "
+					  "that option is for what a task prints" };
+	const Draft *draft = task->current->capture.draft;
+	if (prints_too_late(runner, task))
+		return &late;
+	/* A request cannot have written it, and must not be sent again for another's writing. */
+	return draft && !runner->options->url && draft_is_overtaken(draft) ? &overtaken : NULL;
 }
 
 static void on_ended(void *context, Task *task, const Ending *ending)
 {
-	static const Ending late = {
-		ENDED_FAILED, NO_EXIT_CODE,
-		"the worker printed after its last answer, which no --output-file holds: flush standard "
-		"output before each `done`, and print anything else to standard error"
-	};
 	Runner *runner = context;
 	Attempt *attempt = task->current;
-	if (ending->kind == ENDED_OK && prints_past_files(runner, task))
-		ending = &late;
+	const Ending *objection = ending->kind == ENDED_OK ? object_to_output(runner, task) : NULL;
+	if (objection)
+		ending = objection;
 	drop_pledge(runner, attempt);
 	g_autoptr(GError) error = NULL;
 	char *inserted = ending->kind == ENDED_OK && has_consequences(runner, task)

@@ -180,3 +180,15 @@ files() {
 	assert_contains "$output" lost/ 'Input/output error'
 	assert_equal "$(response .tasks.completed)" null
 }
+
+@test "a file that the task has written itself is not replaced by what it printed" {
+	echo data >log
+	run -1 partrun each -e log --retries 1 --output-file '{}.gz' -- gzip
+	assert_contains "$output" 'was written while it ran'
+	prints data zcat log.gz
+	run -1 partrun each -e log.gz --output-file '{}' -- truncate -s +1
+	prints data zcat log.gz
+	printf '%s\n' b a >list
+	partrun each -e list --output-file '{}' -- sort
+	assert_file list a b
+}
