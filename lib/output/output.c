@@ -125,9 +125,10 @@ static void lose(Output *output, Parcel *parcel, const GError *error)
 		output->events->done(output->context, task, false);
 }
 
-void output_mind_unended(Output *output, int64_t number)
+void output_mind_unended(Output *output, int64_t number, char line_end)
 {
 	output->minded = number;
+	output->line_end = line_end;
 }
 
 static bool note_byte(void *last, const char *bytes, size_t size, GError **error G_GNUC_UNUSED)
@@ -140,10 +141,10 @@ static bool must_come_last(const Output *output, const Parcel *parcel)
 {
 	if (!output->minded || parcel->number != output->minded || !parcel->print || parcel->whole_lines)
 		return false;
-	char last = '\n';
+	char last = output->line_end;
 	int64_t size = spool_size(parcel->spool);
 	spool_read_part(parcel->spool, size - 1, size, note_byte, &last, NULL);
-	return last != '\n' && last != '\0';
+	return last != output->line_end;
 }
 
 void output_deliver(Output *output, Parcel *parcel)

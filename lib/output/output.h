@@ -21,6 +21,7 @@ typedef struct {
 	GByteArray *settled; /* a bit for each task that has had its say */
 	int64_t next;
 	int64_t minded; /* see output_mind_unended */
+	char line_end;
 	Parcel *last;
 } Output;
 
@@ -44,7 +45,7 @@ void output_failure(Output *output, Task *task);
 void output_pass(Output *output, int64_t number);
 /* If that task's output has no last line end, it is to come after all others, which would run on in its line.
  */
-void output_mind_unended(Output *output, int64_t number);
+void output_mind_unended(Output *output, int64_t number, char line_end);
 /* No further task will deliver: sends all that waits, for its turn or for company. */
 void output_release(Output *output);
 

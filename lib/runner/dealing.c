@@ -39,6 +39,7 @@ typedef struct {
 	uint32_t count;
 	uint32_t running;
 	uint32_t failed;
+	char terminator;
 	bool is_over; /* no further task is to come */
 	Watch news;
 	Timer look;
@@ -86,7 +87,7 @@ static bool give_verdict(Dealing *dealing, Child *child)
 		return true;
 	child->awaits_verdict = false;
 	if (chute_has_unended_row(dealing->chutes, chute_of(child->task)))
-		output_mind_unended(dealing->phase.runner->output, child->task->number);
+		output_mind_unended(dealing->phase.runner->output, child->task->number, dealing->terminator);
 	Ending ending = { ENDED_OK, child->exit_code, NULL };
 	if (fate != FATE_ALL_READ)
 		ending = (Ending){ ENDED_FAILED, child->exit_code, "exited with input unread" };
@@ -279,6 +280,7 @@ static bool start_dealer(Dealing *dealing, const Options *options, GError **erro
 	Layout layout;
 	if (!dealing_layout(options, &layout, error) || !make_chutes(dealing, error))
 		return false;
+	dealing->terminator = layout.nul_separated ? '\0' : '\n';
 	dealing->dealer =
 		dealer_start(&layout, dealing_path(options), dealing->chutes, dealing->count, error);
 	if (!dealing->dealer)

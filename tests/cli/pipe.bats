@@ -235,6 +235,8 @@ stall_on_a_quiet_stream() {
 		partrun pipe -j 2 --by 1 "$order" -f rows -- cat | cmp - rows
 	done
 	prints "$first"$'\n'"$second" partrun pipe -j 2 --by 1 -k -f rows -- sort
+	printf '%s\0%s\n' "$second" "$first" >rows
+	partrun pipe -0 -j 2 --by 1 -k -f rows -- cat | cmp - rows
 	sales 100000 | head -c -1 >rows
 	partrun pipe -j 3 -k -f rows -- cat | sort | cmp - <(sort rows)
 }
