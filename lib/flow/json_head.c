@@ -79,7 +79,8 @@ static bool check_no_option(json_t *settings, const char *const *known, GError *
 	for (void *at = json_object_iter(settings); at; at = json_object_iter_next(settings, at)) {
 		const char *key = json_object_iter_key(at);
 		const Option *option = option_find(key);
-		if (option && option_is_for(option, VERB_FLOW) && !name_near(key, known))
+		if (option && option_is_for(option, VERB_FLOW) && !name_near(key, known) &&
+		    member(settings, key))
 			return error_set(
 				error, ERROR_INPUT,
 				"%s is not read from a task file's settings: give --%s on the command line",

@@ -110,6 +110,7 @@ static bool is_delimiter(const char *value)
 
 const char *habit_value_advice(const char *option, const char *value)
 {
+	static const char *const paths[] = { "state", "output-file", "result-file", NULL };
 	if (g_str_equal(option, "children") && (g_str_equal(value, "0") || strpbrk(value, "%+-")))
 		return "give the number of children, at least 1, as in -j 8; without -j there is one per CPU";
 	if (g_str_equal(option, "dimension") && is_delimiter(value))
@@ -122,8 +123,9 @@ const char *habit_value_advice(const char *option, const char *value)
 	if (g_str_equal(option, "header") && value[0] == '@' && !strchr(value, ':'))
 		return "headers are not read from a file: give each with -H, and a secret in it as "
 		       "{env:NAME}";
-	if (g_str_equal(option, "body") && strpbrk(value, "./") && g_file_test(value, G_FILE_TEST_IS_REGULAR))
-		return "this is a file's name, and only the name would be sent: write @ before it";
+	if (g_strv_contains(paths, option) && value[0] == '$')
+		return "a variable is not replaced here, so this would make a folder of that name: spell the "
+		       "path out";
 	if (g_str_equal(option, "once") && (g_str_equal(value, "today") || g_str_equal(value, "yesterday")))
 		return "this key would be the same on every day, so the work would never run again: write "
 		       "{today} or {yesterday}";

@@ -91,7 +91,8 @@ static bool check_shell(const Arguments *arguments, const Glossary *glossary, GE
 			"--shell takes a script's text, so %s would not be given the element: write -- %s",
 			script, script);
 	return script_check(glossary, "--shell", script, ~0U, error) &&
-	       script_check_batch(glossary->scope->options, "--shell", script, error);
+	       script_check_batch(glossary->scope->options, "--shell", script, error) &&
+	       script_check_share(glossary->scope->options, script, error);
 }
 
 Arguments *arguments_new(const Glossary *glossary, GError **error)

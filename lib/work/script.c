@@ -1,6 +1,13 @@
 #include "work/script.h"
 
+#include <regex.h>
 #include <string.h>
+
+/* How a script may come by arguments that it does not name. */
+#define READS_THE_REST                                                                                       \
+	"\\b(shift|getopts|eval|trap|argv|BASH_ARGV)\\b|\\bfor\\s+\\w+\\s*(;|\n|do\\b)|"                     \
+	"(^|[;&|\n])\\s*(source|\\.)\\s"
+#define SETS_ARGUMENTS "\\(\\s*\\)|\\b(function|set|source)\\s|<<"
 
 static bool is_empty_function_body(const char *script, const Placeholder *found)
 {
@@ -53,17 +60,34 @@ static bool reads(const char *script, const char *names)
 	return false;
 }
 
+static bool matches(const char *script, const char *pattern)
+{
+	regex_t compiled;
+	if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+		g_error("cannot compile %s", pattern);
+	bool is_match = regexec(&compiled, script, 0, NULL, 0) == 0;
+	regfree(&compiled);
+	return is_match;
+}
+
 bool script_check_batch(const Options *options, const char *origin, const char *script, GError **error)
 {
-	if (options->batch <= 1 || !reads(script, "1") || reads(script, "0"))
+	if (options->batch <= 1)
 		return true;
-	/* Within single quotes the rest may be read by eval or trap, and these words read it unnamed. */
-	static const char ways_to_the_rest[] =
-		"\\$\\{?[2-9@*#!]|\\b(shift|for|select|getopts|source|BASH_ARGV)\\b|(^|[;&|\\s])\\.\\s";
-	return g_regex_match_simple(ways_to_the_rest, script, 0, 0) ||
+	bool reads_one = (reads(script, "1") && !reads(script, "0")) ||
+			 matches(script, "\\$(PARTRUN_ELEMENT\\b|\\{PARTRUN_ELEMENT\\})");
+	return !reads_one || reads(script, "23456789@*#!") || matches(script, READS_THE_REST) ||
 	       error_set(error, ERROR_INPUT,
-			 "%s: the script reads only $1, and with -n a task has several elements: use \"$@\"",
+			 "%s: the script reads only one element, and with -n a task has several: use \"$@\"",
 			 origin);
+}
+
+bool script_check_share(const Options *options, const char *script, GError **error)
+{
+	return options->verb != VERB_RUN || !reads(script, "1") || matches(script, SETS_ARGUMENTS) ||
+	       error_set(error, ERROR_INPUT,
+			 "--shell: under `run` a script has no $1: read its share from standard input, or "
+			 "use `each`");
 }
 
 Zero script_choose_zero(const char *script, size_t count)

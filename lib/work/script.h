@@ -8,8 +8,10 @@
 bool script_check(const Glossary *glossary, const char *origin, const char *script, unsigned kinds,
 		  GError **error);
 
-/* Refuses a script that reads $1 and can reach no other argument, if a task has several elements. */
+/* Refuses a script that reads one element and can reach no other, if a task has several elements. */
 bool script_check_batch(const Options *options, const char *origin, const char *script, GError **error);
+/* Refuses a --shell that reads $1 where a task has a share, and no arguments. */
+bool script_check_share(const Options *options, const char *script, GError **error);
 
 /* What to put between `sh -c SCRIPT` and the elements, since the shell takes the next word as $0. */
 typedef enum {

@@ -64,6 +64,9 @@ load support/terminal
 	wait_until shows $'\n5\n'
 	partrun wait 5
 	[[ $(terminal capture-pane -p) != *Ctrl-D* ]]
+	enter 'partrun pipe -- cat'
+	wait_until shows 'type the rows'
+	terminal send-keys C-d
 }
 
 @test "a quoted ~ in --output-file makes no folder of that name" {
@@ -98,9 +101,24 @@ load support/terminal
 }
 
 @test "a script that reads only the first element of a batch is refused" {
-	refuses 'reads only $1' each -n 2 -e a,b --shell 'echo "$1"'
-	refuses 'reads only $1' each -n 2 -e a,b -- sh -c 'echo "${1%.*}"' _
+	refuses 'reads only one element' each -n 2 -e a,b --shell 'echo "$1"'
+	refuses 'reads only one element' each -n 2 -e a,b -- sh -c 'echo "${1%.*}"' _
+	refuses 'reads only one element' each -n 2 -e a,b --shell 'echo "waiting for $1" | awk '\''{print $2}'\'
+	refuses 'reads only one element' each -n 2 -e a,b --shell 'echo "$PARTRUN_ELEMENT"'
 	prints 'a b' partrun each -n 2 -e a,b --shell 'echo "$1" "$2"'
 	prints $'a\nb' partrun each -n 2 -e a,b --shell 'while [ "$1" ]; do echo "$1"; shift; done'
 	prints $'a\nb' partrun each -n 2 -e a,b --shell 'say() { echo "$1"; }; for one; do say "$one"; done'
+}
+
+@test "a script under run that reads \$1 is refused, unless it gives itself one" {
+	refuses 'a script has no $1' run -e a,b --shell 'echo "$1"'
+	prints a partrun run -e a --shell 'say() { echo "$1"; }; say "$(cat)"'
+	prints a partrun run -e a --shell "awk '{ print \$1 }'"
+}
+
+@test "a variable at the start of a path is not taken for a folder's name" {
+	refuses 'a variable is not replaced' each -e a --output-file '$HOME/{}' -- echo
+	mkdir -p "$XDG_CONFIG_HOME/partrun"
+	printf '[defaults]\nstate = $HOME/state\n' >"$XDG_CONFIG_HOME/partrun/partrun.ini"
+	refuses 'a variable is not replaced' each -e a -- echo
 }
