@@ -40,6 +40,8 @@ static void report(const Options *options, const Pruning *pruning)
 		return;
 	}
 	printf("%s %u run%s", options->dry_run ? "would delete" : "deleted", count, show_plural(count));
+	if (options->operands->len && count > 1)
+		printf(", all under one --once key, which then starts afresh");
 	if (pruning->spared)
 		printf("; spared %" PRId64 " unfinished (partrun prune RUN deletes one)", pruning->spared);
 	if (count == 0 && !options->keep.age_ms && !options->keep.runs)

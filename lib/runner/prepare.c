@@ -2,6 +2,7 @@
 #include "background/dispatcher.h"
 #include "background/standing.h"
 #include "base/fd.h"
+#include "runner/dealing.h"
 #include "runner/graph.h"
 #include "runner/job.h"
 #include "runner/steps.h"
@@ -97,26 +98,24 @@ static bool check_input_is_kept(const Options *options, GError **error)
 			 "name a file with --from");
 }
 
-static bool check_input_has_one_reader(const Options *options, GError **error)
-{
-	return !body_is_stdin(options) || !plan_reads_stdin(options) ||
-	       error_set(error, ERROR_INPUT,
-			 "--body: standard input cannot hold both the body and the list: give the list with "
-			 "-e or -f");
-}
-
 static bool inherit_steps(Runner *runner, GError **error)
 {
 	if (!runner->run->once_key || !runner->past)
 		return true;
 	runner->steps_inherited = past_steps(runner->past, runner->run);
+	if (runner->options->prolog && (runner->steps_inherited & (DONE_TASKS | DONE_PROLOG)) == DONE_TASKS)
+		return error_set(error, ERROR_INPUT,
+				 "tasks were completed under --once %s with no --prolog, and one might now "
+				 "empty what they filled: leave it out, or give another key",
+				 runner->run->once_key);
 	return plan_check_key(runner->plan, runner->run, runner->past, error);
 }
 
 /* Someone who forgot the list would otherwise take the wait for a hang. */
 static void ask_for_input(const Options *options)
 {
-	if (!options->quiet && plan_reads_stdin(options) && isatty(STDIN_FILENO) && isatty(STDERR_FILENO))
+	bool reads_stdin = options->verb == VERB_PIPE ? !dealing_path(options) : plan_reads_stdin(options);
+	if (!options->quiet && reads_stdin && isatty(STDIN_FILENO) && isatty(STDERR_FILENO))
 		fprintf(stderr, "partrun: type %s and end with Ctrl-D, or pipe them in, or give -f FILE\n",
 			options->verb == VERB_PIPE ? "the rows" : "the elements, one a line,");
 }
@@ -127,7 +126,7 @@ Runner *runner_prepare(Options *options, GError **error)
 	if (options->task_file &&
 	    (!(runner->flow = graph_read(options, error)) || !rules_check_name(options, error)))
 		return NULL;
-	if (!check_input_has_one_reader(options, error) || !body_read_file(options, error))
+	if (!body_check(options, plan_reads_stdin(options), error) || !body_read_file(options, error))
 		return NULL;
 	Run *run = runner->run = run_of(options);
 	Plan *plan = runner->plan = plan_new(options, run);

@@ -141,6 +141,12 @@ bool ledger_knows_namesakes(const Ledger *ledger, const char *element)
 	return listing && listing->has_namesakes;
 }
 
+bool ledger_has_record(const Ledger *ledger, const char *record, size_t size)
+{
+	XXH128_hash_t key = XXH3_128bits_withSeed(record, size, KEY_RECORD);
+	return g_hash_table_contains(ledger->pieces, &key);
+}
+
 static bool claim(Ledger *ledger, const char *bytes, size_t size, uint64_t kind, Receipt *receipt)
 {
 	Piece wanted = { .key = XXH3_128bits_withSeed(bytes, size, kind) };

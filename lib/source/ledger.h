@@ -19,6 +19,8 @@ void ledger_enter(Ledger *ledger, const Entry *entry, size_t width, const Receip
 void ledger_note_listed(Ledger *ledger, const Entry *entry, size_t width, int64_t run);
 /* Whether an earlier list had this element in rows that differed. */
 bool ledger_knows_namesakes(const Ledger *ledger, const char *element);
+/* Whether just this record, with these attributes, was entered. */
+bool ledger_has_record(const Ledger *ledger, const char *record, size_t size);
 
 /* Each claim fills *receipt, with a run of 0 if the work is still to be done. Of the elements of one earlier
  * task only the first to be claimed gets its number and its output. */

@@ -38,23 +38,31 @@ void vault_expect(Vault *vault, const char *const *fields)
 			g_hash_table_add(vault->secret_places, GSIZE_TO_POINTER(i + 1));
 }
 
-void vault_deposit(Vault *vault, int64_t task, GString *record, bool has_namesakes)
+bool vault_expects_secrets(const Vault *vault)
 {
-	if (g_hash_table_size(vault->secret_places) == 0 &&
-	    !memmem(record->str, record->len, "://", strlen("://")))
-		return;
-	g_autoptr(GBytes) whole = g_bytes_new(record->str, record->len);
-	const char *start = g_bytes_get_data(whole, NULL);
-	g_string_truncate(record, 0);
+	return vault && g_hash_table_size(vault->secret_places) > 0;
+}
+
+void vault_mask(const Vault *vault, const char *record, size_t size, bool distinct, GString *out)
+{
+	g_string_truncate(out, 0);
 	size_t place = 0;
-	for (const char *value = start; value < start + g_bytes_get_size(whole); value += strlen(value) + 1) {
+	for (const char *value = record; value < record + size; value += strlen(value) + 1) {
 		g_autofree char *masked =
 			g_hash_table_contains(vault->secret_places, GSIZE_TO_POINTER(place++))
-				? secret_mask_value(value, has_namesakes)
+				? secret_mask_value(value, distinct)
 			: strstr(value, "://") ? secret_mask_url(value, true)
 					       : g_strdup(value);
-		strlist_add(record, masked);
+		strlist_add(out, masked);
 	}
+}
+
+void vault_deposit(Vault *vault, int64_t task, GString *record, bool distinct)
+{
+	if (!vault_expects_secrets(vault) && !memmem(record->str, record->len, "://", strlen("://")))
+		return;
+	g_autoptr(GBytes) whole = g_bytes_new(record->str, record->len);
+	vault_mask(vault, g_bytes_get_data(whole, NULL), record->len, distinct, record);
 	if (memmem(record->str, record->len, SECRET_MARK, strlen(SECRET_MARK)))
 		g_hash_table_insert(vault->records, GSIZE_TO_POINTER(task), g_steal_pointer(&whole));
 }

@@ -64,7 +64,7 @@ static void harvest_run(Store *store, int64_t id, bool doubts, Ledger *ledger)
 		g_array_set_size(receipts, (guint)receipt.task);
 		g_array_append_val(receipts, receipt);
 	}
-	if (receipts->len > 0)
+	if (receipts->len > 0 || (*run->fields && !doubts))
 		past_visit_entries(store, id, harvest_entry,
 				   &(Harvest){ ledger, id, g_strv_length(run->fields) + 1, receipts });
 }
@@ -75,9 +75,10 @@ Ledger *past_ledger(Store *store, const Run *run, bool with_doubts, GError **err
 	g_autoptr(Ledger) ledger = ledger_new();
 	g_autofree char *key = name_fold(run->name);
 	db_begin(db, DB_READ);
+	/* One that did nothing and failed still tells which rows share an element. */
 	Rows *runs = db_query(db,
 			      "SELECT id FROM runs WHERE name_key = ? AND once_key = ? AND id != ? AND "
-			      "has_deeds ORDER BY id",
+			      "(has_deeds OR exit_status IS NOT 0) ORDER BY id",
 			      db_text(key), db_text(run->once_key), db_int(run->id));
 	/* What is in doubt comes last, as a later run may have completed it. */
 	for (int doubts = 0; doubts <= with_doubts; doubts++) {
@@ -107,7 +108,7 @@ bool past_check_fingerprint(Store *store, const Run *run, GError **error)
 			 " of %s completed tasks under --once %s with %s: give the same, or another key",
 			 db_int_at(rows, 0), run->name, run->once_key,
 			 same_work ? "other shares (another list, allocation or number of threads)"
-				   : "other work, parameters, output file, folder or date");
+				   : "other work, parameters, dimensions, output file, folder or date");
 }
 
 unsigned past_steps(Store *store, const Run *run)
@@ -123,7 +124,7 @@ unsigned past_steps(Store *store, const Run *run)
 		has_deeds |= db_int_at(rows, 1);
 		steps = (db_int_at(rows, 1) ? steps & DONE_PROLOG : steps) | (unsigned)db_int_at(rows, 0);
 	}
-	return has_deeds ? steps : 0;
+	return has_deeds ? steps | DONE_TASKS : 0;
 }
 
 bool past_check_latest(Store *store, const Run *run, GError **error)

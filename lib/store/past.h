@@ -16,6 +16,7 @@ bool past_check_fingerprint(Store *store, const Run *run, GError **error);
 enum {
 	DONE_PROLOG = 1,
 	DONE_ON_SUCCESS = 2,
+	DONE_TASKS = 4, /* some at least; only past_steps gives it */
 };
 
 /* The steps that those runs have made needless: none until one has done anything, and --on-success only if no

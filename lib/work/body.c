@@ -7,9 +7,10 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define LARGEST_BODY ((size_t)1 << 30)
-#define STDIN_PATH "/dev/stdin"
 
 struct Body {
 	Template *template; /* NULL if every request has the same bytes */
@@ -23,12 +24,28 @@ static const char *path_of(const Options *options)
 {
 	if (!options->body || *options->body != '@')
 		return NULL;
-	return g_str_equal(options->body, "@-") ? STDIN_PATH : options->body + 1;
+	return g_str_equal(options->body, "@-") ? "/dev/stdin" : options->body + 1;
 }
 
-bool body_is_stdin(const Options *options)
+static bool is_stdin(const char *path)
 {
-	return g_strcmp0(path_of(options), STDIN_PATH) == 0;
+	struct stat file, input;
+	return stat(path, &file) == 0 && fstat(STDIN_FILENO, &input) == 0 && file.st_dev == input.st_dev &&
+	       file.st_ino == input.st_ino;
+}
+
+bool body_check(const Options *options, bool list_is_stdin, GError **error)
+{
+	const char *path = path_of(options), *text = options->body;
+	if (path && list_is_stdin && is_stdin(path))
+		return error_set(error, ERROR_INPUT,
+				 "--body: standard input cannot hold both the body and the list: give the "
+				 "list with -e or -f");
+	return path || !text || !strpbrk(text, "./") || !g_file_test(text, G_FILE_TEST_IS_REGULAR) ||
+	       error_set(error, ERROR_INPUT,
+			 "--body: %s is a file: write @ before it (to send only its name, pipe that into "
+			 "--body @-)",
+			 text);
 }
 
 bool body_read_file(Options *options, GError **error)
@@ -79,14 +96,12 @@ static GBytes *encode(const Body *body, char *text, GError **error)
 	gsize size = strlen(text);
 	if (!body->charset)
 		return g_bytes_new_take(text, size);
-	g_autoptr(GError) failure = NULL;
-	char *bytes = g_convert(text, (gssize)size, body->charset, "UTF-8", NULL, &size, &failure);
+	char *bytes = g_convert(text, (gssize)size, body->charset, "UTF-8", NULL, &size, NULL);
 	g_free(text);
 	if (bytes)
 		return g_bytes_new_take(bytes, size);
-	error_set(error, ERROR_INPUT, "the body cannot be written in its charset, %s: %s", body->charset,
-		  failure->code == G_CONVERT_ERROR_NO_CONVERSION ? "iconv -l lists those that are known"
-								 : "a character is not in it");
+	error_set(error, ERROR_INPUT, "the body has a character that is not in its charset, %s",
+		  body->charset);
 	return NULL;
 }
 
@@ -97,9 +112,11 @@ static bool check_no_empty_object(const Body *body, unsigned other_uses, GError 
 	       error_set(error, ERROR_INPUT, "--body: " BARE_ELEMENT_ADVICE);
 }
 
-static bool is_utf8(const char *charset)
+/* A name that nobody knows, such as utf8mb4 or binary, leaves the text in UTF-8. */
+static bool needs_converting(const char *charset)
 {
-	return g_ascii_strcasecmp(charset, "UTF-8") == 0 || g_ascii_strcasecmp(charset, "UTF8") == 0;
+	g_autoptr(TextDecoder) known = text_decoder_new(charset, NULL);
+	return charset && known && g_ascii_strcasecmp(charset, "UTF-8") != 0;
 }
 
 /* An editor's last line end would become part of a form's last value. */
@@ -120,7 +137,7 @@ static bool take_text(Body *body, const Glossary *glossary, char *taken, GError 
 	if (options->body_file && context == CONTEXT_FORM)
 		drop_line_ends(text);
 	g_autofree char *charset = media_charset(given, text, strlen(text));
-	body->charset = charset && !is_utf8(charset) ? g_strdup(charset) : NULL;
+	body->charset = needs_converting(charset) ? g_steal_pointer(&charset) : NULL;
 
 	if (template_is_needed(glossary, text)) {
 		body->template = template_new(glossary, text, context, error);
@@ -128,23 +145,33 @@ static bool take_text(Body *body, const Glossary *glossary, char *taken, GError 
 		body->guesses_type = !given && body->template && template_is_lone(body->template);
 		return body->template != NULL;
 	}
-	/* An upload keeps its byte-order mark, which those who parse JSON would choke on. */
-	bool is_upload = options->body_file && given && !charset &&
-			 (context == CONTEXT_CSV || context == CONTEXT_TEXT);
-	body->bytes =
-		is_upload ? g_bytes_ref(options->body_file) : encode(body, g_steal_pointer(&text), error);
+	body->bytes = encode(body, g_steal_pointer(&text), error);
 	return body->bytes != NULL;
+}
+
+/* A table or a plain text that has a type and no placeholders is the user's to encode. */
+static bool is_upload(const Glossary *glossary, const char *text)
+{
+	const Options *options = glossary->scope->options;
+	const char *type = media_given(options);
+	if (!type || (media_context(type) != CONTEXT_CSV && media_context(type) != CONTEXT_TEXT))
+		return false;
+	gsize size;
+	const char *bytes = g_bytes_get_data(options->body_file, &size);
+	g_autofree char *undecoded = text ? NULL : g_strndup(bytes, size);
+	return !template_is_needed(glossary, text ? text : undecoded);
 }
 
 static bool take_file(Body *body, const Glossary *glossary, unsigned other_uses, GError **error)
 {
 	const Options *options = glossary->scope->options;
 	g_autoptr(GError) failure = NULL;
-	char *text = decode_file(options, &failure);
-	if (text)
-		return take_text(body, glossary, text, error) &&
+	g_autofree char *text = decode_file(options, &failure);
+	bool is_data = (!text && !failure) || is_upload(glossary, text);
+	if (text && !is_data)
+		return take_text(body, glossary, g_steal_pointer(&text), error) &&
 		       (!body->template || check_no_empty_object(body, other_uses, error));
-	if (failure)
+	if (!is_data)
 		return error_set(error, ERROR_INPUT,
 				 "--body: %s (name its own in a header, as in 'Content-Type: text/plain; "
 				 "charset=windows-1252')",

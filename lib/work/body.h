@@ -5,8 +5,8 @@
 
 typedef struct Body Body;
 
-/* Whether --body names standard input for its file. */
-bool body_is_stdin(const Options *options);
+/* Refuses, for a new run, a file's name that lacks its @, and a file that is the list's input. */
+bool body_check(const Options *options, bool list_is_stdin, GError **error);
 
 /* Reads the file of --body @FILE, if there is one, into the options. It may be a pipe, so this is done once,
  * before they are saved or a body is made. Restored options take only the bytes that their run began with. */

@@ -86,15 +86,26 @@ bool escape_for_xml(GString *out, const char *value, const char *rest G_GNUC_UNU
 	return true;
 }
 
+#define CSV_BORDERS ",;\t\r\n"
+
+/* A quote opens a cell only at its start, or goes on with one that a quote seemed to close. */
+static bool ends_in_quotes(const char *csv)
+{
+	bool inside = false;
+	const char *closed = NULL;
+	for (const char *at = csv; (at = strchr(at, '"')); at++) {
+		bool opens = !inside && (at == csv || at - 1 == closed || strchr(CSV_BORDERS, at[-1]));
+		closed = inside ? at : NULL;
+		inside = opens;
+	}
+	return inside;
+}
+
 bool escape_for_csv(GString *out, const char *value, const char *rest, GError **error)
 {
-	static const char borders[] = ",;\t\r\n";
-	bool is_plain = !strpbrk(value, borders) && !strchr(value, '"');
-	bool in_quotes = false;
-	for (const char *at = out->str; !is_plain && (at = strchr(at, '"')); at++)
-		in_quotes = !in_quotes;
-	const char *quote = is_plain || in_quotes ? "" : "\"";
-	bool is_cell = (out->len == 0 || strchr(borders, out->str[out->len - 1])) && strchr(borders, *rest);
+	const char *quote = !strpbrk(value, CSV_BORDERS "\"") || ends_in_quotes(out->str) ? "" : "\"";
+	bool is_cell =
+		(out->len == 0 || strchr(CSV_BORDERS, out->str[out->len - 1])) && strchr(CSV_BORDERS, *rest);
 	if (*quote && !is_cell)
 		return error_set(error, ERROR_INPUT,
 				 "a value has a separator or a quote in it: put quotes around its cell in "

@@ -1,4 +1,5 @@
 /* The part of work.h that tells one WORK from another. */
+#include "base/name.h"
 #include "settings/secrets.h"
 #include "work/body.h"
 #include "work/placeholder.h"
@@ -68,6 +69,15 @@ static void add_request(Digest *digest, const Options *options)
 	add(digest, "jsonl", options->jsonl ? "yes" : NULL);
 }
 
+/* A tuple is matched by the places of its values. */
+static void add_dimensions(Digest *digest, const Options *options)
+{
+	for (guint i = 0; i < options->dimensions->len; i++) {
+		g_autofree char *name = name_fold(g_array_index(options->dimensions, DimensionSpec, i).name);
+		add(digest, "dimension's name", name);
+	}
+}
+
 char *work_fingerprint(const Scope *scope, const char *folder)
 {
 	const Options *options = scope->options;
@@ -80,6 +90,7 @@ char *work_fingerprint(const Scope *scope, const char *folder)
 	add(&digest, "process", options->process);
 	add(&digest, "instance", options->process ? options->instance : NULL);
 	add_request(&digest, options);
+	add_dimensions(&digest, options);
 	add(&digest, "join", options->join);
 	add(&digest, "placeholders", options->placeholders ? "yes" : "no");
 	add_in_any_order(&digest, "param", options->params);

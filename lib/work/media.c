@@ -46,11 +46,11 @@ bool media_is_textual(const char *type)
 
 Context media_context(const char *type)
 {
-	return strcasestr(type, "json")         ? CONTEXT_JSON
-	       : strcasestr(type, "urlencoded") ? CONTEXT_FORM
-	       : strcasestr(type, "xml")        ? CONTEXT_XML
-	       : strcasestr(type, "/csv")       ? CONTEXT_CSV
-						: CONTEXT_TEXT;
+	return strcasestr(type, "json")                                 ? CONTEXT_JSON
+	       : strcasestr(type, "urlencoded")                         ? CONTEXT_FORM
+	       : strcasestr(type, "xml")                                ? CONTEXT_XML
+	       : strcasestr(type, "/csv") || strcasestr(type, "/x-csv") ? CONTEXT_CSV
+									: CONTEXT_TEXT;
 }
 
 static char *value_of(const char *text, const char *name)
@@ -66,6 +66,9 @@ static char *value_of(const char *text, const char *name)
 
 char *media_charset(const char *type, const char *bytes, size_t size)
 {
+	/* Each of its parts has its own. */
+	if (type && strcasestr(type, "multipart/"))
+		return NULL;
 	char *named = type ? value_of(type, "charset=") : NULL;
 	g_autofree char *start = g_strndup(bytes, MIN(size, LONGEST_DECLARATION));
 	if (named || !g_str_has_prefix(start, "<?xml "))

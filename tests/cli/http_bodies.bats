@@ -88,6 +88,8 @@ body_of() {
 	local csv=(-H 'Content-Type: text/csv' --body)
 	prints '"Smith, ""J""",1' body_of 'Smith, "J"' "${csv[@]}" '{},1'
 	prints '1;"Mr a;""b"""' body_of 'a;"b"' "${csv[@]}" '1;"Mr {}"'
+	prints '12" pipe,"a,b"' body_of a,b "${csv[@]}" '12" pipe,{}'
+	prints '"12"" a,b"' body_of a,b "${csv[@]}" '"12"" {}"'
 	prints '1,Mr Smith' body_of Smith "${csv[@]}" '1,Mr {}'
 	refuses 'quotes around its cell' http -e 'a;b' "${csv[@]}" '1,Mr {}' "$server/"
 }
@@ -96,7 +98,9 @@ body_of() {
 	local latin=(-H 'Content-Type: text/plain; charset="ISO-8859-1"')
 	printf 'caf\xe9 {}' >latin
 	body_of ü "${latin[@]}" --body @latin | cmp - <(printf 'caf\xe9 \xfc')
-	refuses 'a character is not in it' http -e € "${latin[@]}" --body @latin "$server/"
+	refuses 'not in its charset' http -e € "${latin[@]}" --body @latin "$server/"
+	prints é body_of é -H 'Content-Type: text/plain; charset=utf8mb4' --body '{}'
+	prints 'é é' body_of é -H 'Content-Type: multipart/mixed; charset=ISO-8859-1' --body 'é {}'
 	refuses charset=windows-1252 http -e a --body @latin "$server/"
 
 	printf '<?xml version="1.0" encoding="%s"?><a>é{}</a>' UTF-16 | iconv -f UTF-8 -t UTF-16 >wide.xml
@@ -109,6 +113,9 @@ body_of() {
 @test "an uploaded table keeps its byte-order mark, JSON loses it, and a form loses its last line end" {
 	printf '\xef\xbb\xbf[1]\r\n' >marked
 	body_of a -H 'Content-Type: text/csv' --body @marked | cmp - marked
+	body_of a -H 'Content-Type: text/csv; charset=utf-8' --body @marked | cmp - marked
+	printf 'caf\xe9\x81,1\n' >latin
+	body_of a -H 'Content-Type: text/csv' --body @latin | cmp - latin
 	body_of a -H 'Content-Type: application/json' --body @marked | cmp - <(printf '[1]\r\n')
 	printf 'q=a&id={}\r\n' >form
 	body_of 5 --body @form | cmp - <(printf 'q=a&id=5')
@@ -117,7 +124,7 @@ body_of() {
 @test "standard input may hold the body or the list, but not both" {
 	assert_contains "$(echo 'id={}' | partrun http -e 5 --body @- "$server/?echo")" id=5
 	refuses 'both the body and the list' http --body @- "$server/{}" <<<1
-	refuses 'both the body and the list' http --body @/dev/stdin "$server/{}" <<<1
+	refuses 'both the body and the list' http --body @/dev/fd/0 "$server/{}" <<<1
 	prints 1 arrival_count
 }
 
@@ -134,4 +141,10 @@ body_of() {
 	refuses 'takes no placeholders' http -e body --body '@{}.json' "$server/{}"
 	refuses 'give each with -H' http -e 1 -H @headers "$server/{}"
 	prints 0 arrival_count
+}
+
+@test "a file that comes to have a body's text for its name does not keep the run from being resumed" {
+	run -1 partrun http -e 1 --body report.txt "$server/{}?first=1&status=503"
+	touch report.txt
+	partrun resume 1
 }

@@ -153,6 +153,21 @@ is_same_work() {
 	assert_contains "$output" 'X-Region: north'
 }
 
+@test "under --once a row's token may be renewed, unless nothing else tells it from another row" {
+	send_rows() {
+		printf '%s\n' id,invoice,token "$@" >table.csv
+		partrun http --name rows --once key -d id -f table.csv -H 'Authorization: Bearer {token}' "$server/{}"
+	}
+	send_rows a,1,hunter2-old
+	send_rows a,1,hunter2-old a,2,hunter2-old
+	send_rows a,1,hunter2-new
+	prints 2 arrival_count
+	send_rows b,1,hunter2-one b,1,hunter2-two
+	send_rows b,1,hunter2-two
+	prints 4 arrival_count
+	assert_never_told
+}
+
 @test "resume asks for a withheld header again, and reads one from the environment by itself" {
 	run -1 partrun http -e 1 -H 'X-Key: hunter2' "$server/{}?first=1&status=503&echo=no"
 	refuses --header resume 1

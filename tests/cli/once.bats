@@ -43,6 +43,43 @@ once() {
 	assert_output 'did acme-2'
 }
 
+@test "so they are if the run that listed them together completed nothing" {
+	local work=(each -d Customer -f rows.csv --shell './job "$1-$PARTRUN_FIELD_INVOICE"') invoice
+	printf '%s\n' Customer,Invoice acme,1 acme,2 >rows.csv
+	touch fail-acme-{1,2}
+	once "${work[@]}"
+	assert_ran acme-1 acme-2
+	rm fail-acme-{1,2}
+	for invoice in 1 2; do
+		printf '%s\n' Customer,Invoice "acme,$invoice" >rows.csv
+		once "${work[@]}"
+		assert_ran "acme-$invoice"
+	done
+}
+
+@test "other dimensions, or the same in another order, are other work" {
+	once each -d Month -e 1,2 -d Store -e 1 -- true
+	once each -d MONTH -e 1,2 -d store -e 1,2 -- true
+	assert_status 0
+	once each -d Store -e 1,2 -d Month -e 1,2 -- true
+	assert_status 2
+	assert_contains "$stderr" dimensions
+}
+
+@test "a prolog cannot be added once a task has completed" {
+	once each -e a -- ./job
+	once each -e a,b --prolog 'touch emptied' -- ./job
+	assert_status 2
+	assert_no_file emptied
+	assert_ran a
+}
+
+@test "a worker fails that prints what cannot be saved" {
+	once each --persistent -j 1 -e b,a --shell 'while read -r element; do echo "$element"; echo done >&3; done | sort'
+	assert_status 1
+	assert_contains "$stderr" 'after its last answer'
+}
+
 @test "what failed is run again, and the result equals a clean run's" {
 	local work=(-k --one-header --shell 'echo header; echo "count rows 2" >&3; ./job "$1"; printf "\0\377"')
 	partrun each -e a,b,c "${work[@]}" >clean
