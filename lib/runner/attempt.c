@@ -177,23 +177,23 @@ static char *find_inserted_error(Runner *runner, const Task *task, GError **erro
  */
 static bool prints_too_late(const Runner *runner, const Task *task)
 {
-	const Options *options = runner->options;
-	return runner->phase->prints && options->persistent && (options->output_file || options->once) &&
+	return runner->phase->prints && runner->options->persistent &&
 	       capture_holds_data(&task->current->capture);
 }
+
+#define TOO_LATE(option)                                                                                     \
+	"the worker printed after its last answer, which " option                                            \
+	" cannot keep: flush standard output before each `done`, and print anything else to standard error"
 
 /* The failure of an attempt that ended well, if to deliver its output would lose data. */
 static const Ending *object_to_output(const Runner *runner, const Task *task)
 {
-	static const Ending late = { ENDED_FAILED, NO_EXIT_CODE,
-				     "the worker printed after its last answer, which neither --output-file "
-				     "nor --once can keep: flush standard "
-				     "output before each `done`, and print anything else to standard error" };
+	static const Ending late = { ENDED_FAILED, NO_EXIT_CODE, TOO_LATE("--output-file") };
 	static const Ending overtaken = { ENDED_REFUSED, NO_EXIT_CODE,
 					  "its --output-file was written while it ran, and is left as it is: "
 					  "that option is for what a task prints" };
 	const Draft *draft = task->current->capture.draft;
-	if (prints_too_late(runner, task))
+	if (runner->options->output_file && prints_too_late(runner, task))
 		return &late;
 	/* A request cannot have written it, and must not be sent again for another's writing. */
 	return draft && !runner->options->url && draft_is_overtaken(draft) ? &overtaken : NULL;
@@ -206,6 +206,10 @@ static void on_ended(void *context, Task *task, const Ending *ending)
 	const Ending *objection = ending->kind == ENDED_OK ? object_to_output(runner, task) : NULL;
 	if (objection)
 		ending = objection;
+	/* The run fails, as the next would print less. Its elements stay done, or each run would do them
+	 * again. */
+	if (ending->kind == ENDED_OK && runner->options->once && prints_too_late(runner, task))
+		main_row_say(runner, SEVERITY_ERROR, TOO_LATE("--once"));
 	drop_pledge(runner, attempt);
 	g_autoptr(GError) error = NULL;
 	char *inserted = ending->kind == ENDED_OK && has_consequences(runner, task)

@@ -111,12 +111,19 @@ static void free_row(void *row)
 	g_string_free(row, true);
 }
 
-/* Maps each row without its credentials to whether there is more than one such. */
+static GHashTable *new_row_table(void)
+{
+	return g_hash_table_new_full((GHashFunc)g_string_hash, (GEqualFunc)g_string_equal, free_row, NULL);
+}
+
+/* Maps each row without its credentials to whether it comes with different ones. */
 static GHashTable *find_twins(const Batcher *batcher, const ElementList *list)
 {
-	GHashTable *repeated =
-		g_hash_table_new_full((GHashFunc)g_string_hash, (GEqualFunc)g_string_equal, free_row, NULL);
+	g_autoptr(GHashTable) seen = new_row_table();
+	GHashTable *repeated = new_row_table();
 	for (size_t i = 0; i < element_list_count(list); i++) {
+		if (!g_hash_table_add(seen, masked_row(batcher, list, i, true)))
+			continue;
 		GString *row = masked_row(batcher, list, i, false);
 		g_hash_table_insert(repeated, row, GINT_TO_POINTER(g_hash_table_contains(repeated, row)));
 	}

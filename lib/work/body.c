@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define LARGEST_BODY ((size_t)1 << 30)
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct Body {
 	Template *template; /* NULL if every request has the same bytes */
@@ -149,7 +150,16 @@ static bool take_text(Body *body, const Glossary *glossary, char *taken, GError 
 	return body->bytes != NULL;
 }
 
-/* A table or a plain text that has a type and no placeholders is the user's to encode. */
+static bool is_text_in(const char *charset, const char *bytes, size_t size, const char *text)
+{
+	g_autofree char *read = g_convert(bytes, (gssize)size, "UTF-8", charset, NULL, NULL, NULL);
+	return read &&
+	       g_str_equal(read + (g_str_has_prefix(read, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0),
+			   text);
+}
+
+/* A table or a plain text that has a type and no placeholders stays as it is, unless that belies its charset.
+ */
 static bool is_upload(const Glossary *glossary, const char *text)
 {
 	const Options *options = glossary->scope->options;
@@ -159,7 +169,9 @@ static bool is_upload(const Glossary *glossary, const char *text)
 	gsize size;
 	const char *bytes = g_bytes_get_data(options->body_file, &size);
 	g_autofree char *undecoded = text ? NULL : g_strndup(bytes, size);
-	return !template_is_needed(glossary, text ? text : undecoded);
+	g_autofree char *charset = text ? media_charset(type, bytes, size) : NULL;
+	return !template_is_needed(glossary, text ? text : undecoded) &&
+	       (!charset || is_text_in(charset, bytes, size, text));
 }
 
 static bool take_file(Body *body, const Glossary *glossary, unsigned other_uses, GError **error)

@@ -88,13 +88,13 @@ bool escape_for_xml(GString *out, const char *value, const char *rest G_GNUC_UNU
 
 #define CSV_BORDERS ",;\t\r\n"
 
-/* A quote opens a cell only at its start, or goes on with one that a quote seemed to close. */
+/* A quote opens a cell only where one may start, or goes on with one that a quote seemed to close. */
 static bool ends_in_quotes(const char *csv)
 {
 	bool inside = false;
 	const char *closed = NULL;
 	for (const char *at = csv; (at = strchr(at, '"')); at++) {
-		bool opens = !inside && (at == csv || at - 1 == closed || strchr(CSV_BORDERS, at[-1]));
+		bool opens = !inside && (at == csv || at - 1 == closed || strchr(CSV_BORDERS "|= ", at[-1]));
 		closed = inside ? at : NULL;
 		inside = opens;
 	}

@@ -72,7 +72,7 @@ static void add_request(Digest *digest, const Options *options)
 /* A tuple is matched by the places of its values. */
 static void add_dimensions(Digest *digest, const Options *options)
 {
-	for (guint i = 0; i < options->dimensions->len; i++) {
+	for (guint i = 0; options->dimensions->len > 1 && i < options->dimensions->len; i++) {
 		g_autofree char *name = name_fold(g_array_index(options->dimensions, DimensionSpec, i).name);
 		add(digest, "dimension's name", name);
 	}

@@ -3,11 +3,13 @@
 #include <regex.h>
 #include <string.h>
 
-/* How a script may come by arguments that it does not name. */
+/* How a script may come by arguments where `reads` does not see it. Quotes mean nothing in a here-document.
+ */
 #define READS_THE_REST                                                                                       \
-	"\\b(shift|getopts|eval|trap|argv|BASH_ARGV)\\b|\\bfor\\s+\\w+\\s*(;|\n|do\\b)|"                     \
-	"(^|[;&|\n])\\s*(source|\\.)\\s"
-#define SETS_ARGUMENTS "\\(\\s*\\)|\\b(function|set|source)\\s|<<"
+	"\\b(shift|getopts|eval|trap|source|argv|BASH_ARGV)\\b|\\bfor\\s+\\w+\\s*(;|\n|do\\b)|(^|[;&|\n]|"   \
+	"then|do)\\s*\\.\\s|<<[^<]"
+/* How it may give itself a $1, or do without. */
+#define NEEDS_NO_ARGUMENT "\\(\\s*\\)|\\b(function|set|source)\\s|<<|\\$\\{1:?[-+]"
 
 static bool is_empty_function_body(const char *script, const Placeholder *found)
 {
@@ -42,6 +44,7 @@ bool script_check(const Glossary *glossary, const char *origin, const char *scri
 static bool reads(const char *script, const char *names)
 {
 	char quote = '\0';
+	g_autoptr(GString) outer = g_string_new(NULL); /* the quote around each open parenthesis */
 	for (const char *at = script; *at; at++) {
 		if (*at == quote) {
 			quote = '\0';
@@ -51,6 +54,12 @@ static bool reads(const char *script, const char *names)
 			at++;
 		} else if (!quote && (*at == '\'' || *at == '"')) {
 			quote = *at;
+		} else if (*at == '(' && (!quote || at[-1] == '$')) {
+			g_string_append_c(outer, quote);
+			quote = '\0';
+		} else if (*at == ')' && !quote && outer->len > 0) {
+			quote = outer->str[outer->len - 1];
+			g_string_truncate(outer, outer->len - 1);
 		} else if (!quote && *at == '#' && (at == script || g_ascii_isspace(at[-1]))) {
 			at += strcspn(at, "\n") - 1;
 		} else if (*at == '$' && strspn(at + (at[1] == '{' ? 2 : 1), names) > 0) {
@@ -84,7 +93,7 @@ bool script_check_batch(const Options *options, const char *origin, const char *
 
 bool script_check_share(const Options *options, const char *script, GError **error)
 {
-	return options->verb != VERB_RUN || !reads(script, "1") || matches(script, SETS_ARGUMENTS) ||
+	return options->verb != VERB_RUN || !reads(script, "1") || matches(script, NEEDS_NO_ARGUMENT) ||
 	       error_set(error, ERROR_INPUT,
 			 "--shell: under `run` a script has no $1: read its share from standard input, or "
 			 "use `each`");

@@ -106,6 +106,8 @@ load support/terminal
 	refuses 'reads only one element' each -n 2 -e a,b --shell 'echo "waiting for $1" | awk '\''{print $2}'\'
 	refuses 'reads only one element' each -n 2 -e a,b --shell 'echo "$PARTRUN_ELEMENT"'
 	prints 'a b' partrun each -n 2 -e a,b --shell 'echo "$1" "$2"'
+	prints "a 'b'" partrun each -n 2 -e a,b --shell $'cat <<END\n$1 \'$2\'\nEND'
+	prints "a isn't b" partrun each -n 2 -e a,b --shell $'echo "$1 $(echo "isn\'t")" "$2"'
 	prints $'a\nb' partrun each -n 2 -e a,b --shell 'while [ "$1" ]; do echo "$1"; shift; done'
 	prints $'a\nb' partrun each -n 2 -e a,b --shell 'say() { echo "$1"; }; for one; do say "$one"; done'
 }
@@ -113,6 +115,8 @@ load support/terminal
 @test "a script under run that reads \$1 is refused, unless it gives itself one" {
 	refuses 'a script has no $1' run -e a,b --shell 'echo "$1"'
 	prints a partrun run -e a --shell 'say() { echo "$1"; }; say "$(cat)"'
+	prints 'got a' partrun run -e a --shell $'echo "got $(awk \'{ print $1 }\')"'
+	prints all partrun run -e a --shell 'echo "${1:-all}"'
 	prints a partrun run -e a --shell "awk '{ print \$1 }'"
 }
 

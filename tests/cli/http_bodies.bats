@@ -90,6 +90,7 @@ body_of() {
 	prints '1;"Mr a;""b"""' body_of 'a;"b"' "${csv[@]}" '1;"Mr {}"'
 	prints '12" pipe,"a,b"' body_of a,b "${csv[@]}" '12" pipe,{}'
 	prints '"12"" a,b"' body_of a,b "${csv[@]}" '"12"" {}"'
+	prints '1| "a,b"' body_of a,b "${csv[@]}" '1| "{}"'
 	prints '1,Mr Smith' body_of Smith "${csv[@]}" '1,Mr {}'
 	refuses 'quotes around its cell' http -e 'a;b' "${csv[@]}" '1,Mr {}' "$server/"
 }
@@ -114,6 +115,8 @@ body_of() {
 	printf '\xef\xbb\xbf[1]\r\n' >marked
 	body_of a -H 'Content-Type: text/csv' --body @marked | cmp - marked
 	body_of a -H 'Content-Type: text/csv; charset=utf-8' --body @marked | cmp - marked
+	echo café >saved
+	body_of a -H 'Content-Type: text/csv; charset=latin1' --body @saved | cmp - <(printf 'caf\xe9\n')
 	printf 'caf\xe9\x81,1\n' >latin
 	body_of a -H 'Content-Type: text/csv' --body @latin | cmp - latin
 	body_of a -H 'Content-Type: application/json' --body @marked | cmp - <(printf '[1]\r\n')

@@ -165,6 +165,8 @@ is_same_work() {
 	send_rows b,1,hunter2-one b,1,hunter2-two
 	send_rows b,1,hunter2-two
 	prints 4 arrival_count
+	send_rows a,1,hunter2-new a,1,hunter2-new
+	prints 5 arrival_count
 	assert_never_told
 }
 

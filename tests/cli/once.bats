@@ -57,7 +57,7 @@ once() {
 	done
 }
 
-@test "other dimensions, or the same in another order, are other work" {
+@test "a cross product's dimensions in another order are other work" {
 	once each -d Month -e 1,2 -d Store -e 1 -- true
 	once each -d MONTH -e 1,2 -d store -e 1,2 -- true
 	assert_status 0
@@ -74,10 +74,14 @@ once() {
 	assert_ran a
 }
 
-@test "a worker fails that prints what cannot be saved" {
-	once each --persistent -j 1 -e b,a --shell 'while read -r element; do echo "$element"; echo done >&3; done | sort'
+@test "a worker that prints what cannot be saved fails the run, and its elements stay done" {
+	local work=(each --persistent -j 1 -e 'a,b' --shell 'while read -r one; do ./job "$one"; echo done >&3; done; echo bye')
+	once "${work[@]}"
 	assert_status 1
 	assert_contains "$stderr" 'after its last answer'
+	assert_ran a b
+	once "${work[@]}"
+	assert_ran
 }
 
 @test "what failed is run again, and the result equals a clean run's" {
