@@ -5,9 +5,11 @@
 
 enum {
 	/* With more, the caller's loop could not keep up. */
-	MOST_COURIERS = 4,
-	/* Slots are dealt in blocks, and the lowest are used first. */
-	BLOCK = 9,
+	MOST_THREADS = 4,
+	/* Slots are dealt in rounds, and the lowest are used first. The caller's loop takes few, as every
+	 * request waits for it to be recorded and replaced. */
+	OWN_SLOTS = 2,
+	THREAD_SLOTS = 7,
 };
 
 struct Crew {
@@ -15,7 +17,7 @@ struct Crew {
 	ClientSetup client;
 	const CrewEvents *events;
 	void *context;
-	Courier *couriers[MOST_COURIERS];
+	Courier *couriers[1 + MOST_THREADS]; /* the first is on the caller's loop */
 	int courier_count;
 	bool paused;
 };
@@ -41,7 +43,8 @@ static void read_news(void *context, const void *letter, const char *enclosure, 
 
 static Courier *courier_of(Crew *crew, int slot)
 {
-	Courier **courier = &crew->couriers[slot / BLOCK % crew->courier_count];
+	int place = slot % (OWN_SLOTS + (crew->courier_count - 1) * THREAD_SLOTS);
+	Courier **courier = &crew->couriers[place < OWN_SLOTS ? 0 : 1 + (place - OWN_SLOTS) / THREAD_SLOTS];
 	if (*courier)
 		return *courier;
 	/* At the limit of threads or descriptors the first one does this one's work too. */
@@ -55,14 +58,14 @@ static Courier *courier_of(Crew *crew, int slot)
 Crew *crew_new(Loop *loop, const ClientSetup *setup, int slots, const CrewEvents *events, void *context,
 	       GError **error)
 {
-	int64_t cpus = slots > BLOCK ? cpus_available() : 1;
+	int64_t cpus = slots > OWN_SLOTS + THREAD_SLOTS ? cpus_available() : 1;
 	Crew *crew = g_new(Crew, 1);
 	*crew = (Crew){
 		.setup = { .loop = loop, .client = &crew->client, .read = read_news, .context = crew },
 		.client = *setup,
 		.events = events,
 		.context = context,
-		.courier_count = (int)MIN(cpus, MOST_COURIERS),
+		.courier_count = cpus > 1 ? 1 + (int)MIN(cpus, MOST_THREADS) : 1,
 	};
 	crew->couriers[0] = courier_new(&crew->setup, error);
 	crew->setup.has_thread = true;
