@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#define UTF8_MARK "\xEF\xBB\xBF"
+
 enum {
 	PIECE_BYTES = 64 * 1024,
 };
@@ -19,9 +21,12 @@ static const struct {
 	size_t size;
 	const char *encoding;
 } signatures[] = {
-	{ "\xEF\xBB\xBF", 3, "UTF-8" },          { "\xFF\xFE\0\0", 4, "UTF-32LE" },
-	{ "\0\0\xFE\xFF", 4, "UTF-32BE" },       { "\xFF\xFE", 2, "UTF-16LE" },
-	{ "\xFE\xFF", 2, "UTF-16BE" },           { "PK\3\4", 4, NULL },
+	{ UTF8_MARK, 3, "UTF-8" },
+	{ "\xFF\xFE\0\0", 4, "UTF-32LE" },
+	{ "\0\0\xFE\xFF", 4, "UTF-32BE" },
+	{ "\xFF\xFE", 2, "UTF-16LE" },
+	{ "\xFE\xFF", 2, "UTF-16BE" },
+	{ "PK\3\4", 4, NULL },
 	{ "\xD0\xCF\x11\xE0\xA1\xB1", 6, NULL },
 };
 
@@ -136,6 +141,11 @@ const char *text_fault_describe(TextFault fault)
 		[TEXT_IS_WORKBOOK] = "this is an Excel workbook or an archive, not text",
 	};
 	return descriptions[fault];
+}
+
+size_t text_mark_size(const char *text)
+{
+	return g_str_has_prefix(text, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
 }
 
 size_t text_last_line(const char *text)

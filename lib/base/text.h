@@ -28,5 +28,7 @@ void text_decoder_free(TextDecoder *decoder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TextDecoder, text_decoder_free)
 
 const char *text_fault_describe(TextFault fault);
+/* The bytes of the byte-order mark with which this UTF-8 begins, or 0. */
+size_t text_mark_size(const char *text);
 /* The line, from 1, on which `text` ends. Lines end in LF, CRLF or CR. */
 size_t text_last_line(const char *text);

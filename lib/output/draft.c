@@ -32,14 +32,11 @@ static bool fail(const Draft *draft, GError **error)
 static bool create(Draft *draft, Scratch *scratch, GError **error)
 {
 	/* A rename would replace a device, such as /dev/null, for everyone. */
-	struct stat there;
-	bool replaces = stat(draft->path, &there) == 0;
-	if (replaces && !S_ISREG(there.st_mode))
+	struct stat *there = &draft->before;
+	bool replaces = stat(draft->path, there) == 0;
+	if (replaces && !S_ISREG(there->st_mode))
 		return error_set(error, ERROR_SYSTEM, "cannot write %s: it is not a regular file",
 				 draft->path);
-
-	if (replaces)
-		draft->before = there;
 
 	uint64_t token = 0;
 	if (getrandom(&token, sizeof token, 0) < 0 || g_mkdir_with_parents(draft->folder, ACCESSPERMS) < 0)
@@ -56,10 +53,10 @@ static bool create(Draft *draft, Scratch *scratch, GError **error)
 	/* As after `>`, who may read the file stays as it was. Another group gets none of the old one's
 	 * rights. */
 	if (replaces) {
-		bool has_group = fchown(draft->fd, there.st_uid, there.st_gid) == 0 ||
-				 fchown(draft->fd, (uid_t)-1, there.st_gid) == 0;
+		bool has_group = fchown(draft->fd, there->st_uid, there->st_gid) == 0 ||
+				 fchown(draft->fd, (uid_t)-1, there->st_gid) == 0;
 		fchmod(draft->fd,
-		       (there.st_mode & (has_group ? ACCESSPERMS : S_IRWXU | S_IRWXO)) | S_IRUSR | S_IWUSR);
+		       (there->st_mode & (has_group ? ACCESSPERMS : S_IRWXU | S_IRWXO)) | S_IRUSR | S_IWUSR);
 	}
 	return true;
 }

@@ -112,15 +112,15 @@ static void note_record(Ledger *ledger, const char *record, size_t size, int64_t
 {
 	Listing now = { XXH3_128bits(record, strlen(record)), XXH3_64bits(record, size), run, false };
 	Listing *listing = g_hash_table_lookup(ledger->listings, &now);
-	bool is_new = !listing;
-	if (is_new)
-		listing = g_new(Listing, 1);
-	else
+	if (listing) {
 		now.has_namesakes =
 			listing->has_namesakes || (listing->run == run && listing->record != now.record);
+		*listing = now;
+		return;
+	}
+	listing = g_new(Listing, 1);
 	*listing = now;
-	if (is_new)
-		g_hash_table_add(ledger->listings, listing);
+	g_hash_table_add(ledger->listings, listing);
 }
 
 void ledger_note_listed(Ledger *ledger, const Entry *entry, size_t width, int64_t run)

@@ -1,12 +1,11 @@
 #include "tm1/verdict.h"
 
 #include "base/show.h"
+#include "base/text.h"
 #include "http/censor.h"
 #include "http/status.h"
 
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 enum {
 	FIRST_LINES = 20,
@@ -103,8 +102,7 @@ static void report_line(const Verdict *verdict, const char *line, ReportHandler 
 static size_t report_lines(const Verdict *verdict, const Reply *log, ReportHandler handle, void *context)
 {
 	g_autofree char *censored = censor_text(log->body->str);
-	char *text = censored;
-	text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+	char *text = censored + text_mark_size(censored);
 	size_t count = 0;
 	const char *last = NULL;
 	for (char *line; (line = strsep(&text, "\r\n"));) {

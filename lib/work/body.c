@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #define LARGEST_BODY ((size_t)1 << 30)
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct Body {
 	Template *template; /* NULL if every request has the same bytes */
@@ -153,9 +152,7 @@ static bool take_text(Body *body, const Glossary *glossary, char *taken, GError 
 static bool is_text_in(const char *charset, const char *bytes, size_t size, const char *text)
 {
 	g_autofree char *read = g_convert(bytes, (gssize)size, "UTF-8", charset, NULL, NULL, NULL);
-	return read &&
-	       g_str_equal(read + (g_str_has_prefix(read, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0),
-			   text);
+	return read && g_str_equal(read + text_mark_size(read), text);
 }
 
 /* A table or a plain text that has a type and no placeholders stays as it is, unless that belies its charset.
